@@ -1,0 +1,45 @@
+//! What happens when something that a test needs is not installed.
+
+use std::collections::BTreeSet;
+use std::env;
+use std::io::{self, Write};
+use std::sync::Mutex;
+
+/// Returns `present`. If it is false, a strict run fails, and any other says once that the tests
+/// which need `what` are left out.
+#[track_caller]
+pub fn require(what: &str, present: bool) -> bool {
+    static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if !present {
+        let advice = format!("{what} is not installed; `cargo xtask test --all` installs it");
+        assert!(!is_set("OPENCL_TEST_STRICT") && !is_set("CI"), "{advice}");
+        if REPORTED.lock().unwrap().insert(what.to_owned()) {
+            // Not eprintln: the test harness hides that when the test passes.
+            let _ = writeln!(io::stderr(), "left out: {advice}");
+        }
+    }
+    present
+}
+
+/// Whether `program` is on the `PATH`, under the rule of [`require`].
+#[track_caller]
+pub fn has_program(program: &str) -> bool {
+    require(program, which::which(program).is_ok())
+}
+
+fn is_set(variable: &str) -> bool {
+    env::var(variable).is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
+}
+
+/// Whether the list in `variable` has `name`, or `None` when there is no list.
+pub(crate) fn listed(variable: &str, name: &str, known: &[&str]) -> Option<bool> {
+    let list = env::var(variable).ok()?;
+    let names: Vec<_> = list.split(',').map(str::trim).collect();
+    for listed in &names {
+        assert!(
+            *listed == "none" || known.contains(listed),
+            "{variable} names {listed:?}, which is not `none` or one of {known:?}"
+        );
+    }
+    Some(names.contains(&name))
+}
