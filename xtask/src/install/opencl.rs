@@ -1,0 +1,46 @@
+//! OpenCL runtimes, loaders and headers.
+
+use super::{apt, conda, once, python};
+use anyhow::Result;
+use std::path::PathBuf;
+use test_support::paths;
+
+/// The system's PoCL and loader: all that a sample needs.
+pub fn pocl() -> Result<()> {
+    apt::install(&["pocl-opencl-icd", "ocl-icd-libopencl1"])
+}
+
+/// Every CPU runtime and loader that the tests know.
+pub fn all_runtimes() -> Result<()> {
+    pocl()?;
+    apt::install(&["oclgrind", "mesa-opencl-icd"])?;
+    conda::environment(&paths::pocl7(), &["pocl-cpu=7.1"])?;
+    intel()
+}
+
+/// Intel's runtime, whose package also holds Khronos' loader.
+fn intel() -> Result<()> {
+    // The first needs the second's libraries, but does not say so.
+    let packages = ["intel-opencl-rt==2026.2.1", "intel-cmplr-lib-rt==2026.2.1"];
+    let folder = paths::intel();
+    once(&folder, &packages, |sh| {
+        python::create(sh, &folder, &packages)?;
+        let loader = sh.create_dir(paths::khronos_loader())?;
+        for name in ["libOpenCL.so", "libOpenCL.so.1", "libOpenCL.so.1.0.0"] {
+            std::fs::rename(folder.join("lib").join(name), loader.join(name))?;
+        }
+        Ok(())
+    })
+}
+
+/// The release that the checked-in bindings come from. Returns the folder that holds `CL/`.
+pub fn pinned_headers() -> Result<PathBuf> {
+    let folder = paths::cache().join("headers");
+    conda::environment(&folder, &["opencl-headers=2025.06.13"])?;
+    Ok(folder.join("include"))
+}
+
+/// What bindgen needs.
+pub fn libclang() -> Result<()> {
+    apt::install(&["libclang-dev"])
+}
