@@ -1,8 +1,11 @@
 //! The project's commands. Each installs what it needs.
 
 mod bench;
+mod cross;
+mod features;
 mod install;
 mod lint;
+mod package;
 mod regen;
 mod run;
 mod steps;
@@ -23,7 +26,11 @@ enum Command {
     /// Run the tests
     Test(test::Options),
     /// Check formatting, clippy, rustdoc, ruff and mypy
-    Lint,
+    Lint(steps::Filter),
+    /// Check other targets, with the oldest supported Rust
+    Cross(steps::Filter),
+    /// Use the packaged crate from outside the checkout
+    Package(steps::Filter),
     /// Write the checked-in bindings from the Khronos headers
     RegenBindings(regen::Options),
     /// Measure this project beside its peers, and print the tables of docs/performance.md
@@ -34,7 +41,9 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Run(options) => run::run(&options),
         Command::Test(options) => test::run(&options),
-        Command::Lint => steps::run(lint::STEPS),
+        Command::Lint(filter) => filter.run(lint::STEPS),
+        Command::Cross(filter) => filter.run(cross::STEPS),
+        Command::Package(filter) => filter.run(package::STEPS),
         Command::RegenBindings(options) => regen::run(&options),
         Command::Bench(options) => bench::run(&options),
     };

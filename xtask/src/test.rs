@@ -10,6 +10,8 @@ pub struct Options {
     /// Add the lints, the other runtimes, each feature set, other targets and the package
     #[arg(long)]
     all: bool,
+    #[command(flatten)]
+    filter: steps::Filter,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -22,9 +24,9 @@ pub fn run(options: &Options) -> Result<()> {
     ])?;
     if options.all {
         opencl::all_runtimes()?;
-        return steps::run(
-            &[lint::STEPS, &[("bindings", regen::check), ("tests", tests)]].concat(),
-        );
+        return options
+            .filter
+            .run(&[lint::STEPS, &[("bindings", regen::check), ("tests", tests)]].concat());
     }
     tests()
 }

@@ -1,6 +1,7 @@
 //! System packages, on Debian and Ubuntu.
 
 use anyhow::{Context, Result};
+use std::path::Path;
 use xshell::{Shell, cmd};
 
 /// Whether this system installs with apt.
@@ -61,4 +62,30 @@ pub fn install(packages: &[&str]) -> Result<()> {
         .concat(),
     )
     .with_context(|| format!("apt-get failed; as root, run `apt-get install {names}`"))
+}
+
+/// Unpacks another architecture's `package` into `folder`, leaving the system's apt state alone.
+pub fn unpack_foreign(package: &str, architecture: &str, folder: &Path) -> Result<()> {
+    super::once(folder, &[package, architecture], |sh| {
+        let scratch = sh.create_temp_dir()?;
+        sh.change_dir(scratch.path());
+        let state = sh.create_dir("state")?;
+        sh.create_dir("state/partial")?;
+        let options = &[
+            format!("-oAPT::Architecture={architecture}"),
+            format!("-oAPT::Architectures={architecture}"),
+            format!("-oDir::State::Lists={}", state.display()),
+            format!("-oDir::Cache={}", state.display()),
+        ];
+        cmd!(sh, "apt-get -qq {options...} update")
+            .ignore_status()
+            .run()?;
+        let downloads = sh.create_dir("downloads")?;
+        sh.change_dir(&downloads);
+        cmd!(sh, "apt-get -qq {options...} download {package}")
+            .run()
+            .with_context(|| format!("apt's sources must offer {architecture} packages"))?;
+        let archive = sh.read_dir(downloads)?;
+        Ok(cmd!(sh, "dpkg-deb --extract {archive...} {folder}").run()?)
+    })
 }

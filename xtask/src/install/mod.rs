@@ -4,6 +4,7 @@ pub mod apt;
 pub mod conda;
 pub mod opencl;
 pub mod python;
+pub mod rust;
 
 use anyhow::Result;
 use std::path::Path;

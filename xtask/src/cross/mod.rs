@@ -1,0 +1,66 @@
+//! `cargo xtask cross`: other targets, with the oldest supported Rust.
+
+mod emulated;
+
+use crate::features;
+use crate::install::rust;
+use crate::steps::Step;
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+pub const STEPS: &[Step] = &[
+    ("cross: each feature set", feature_sets),
+    ("cross: tests on i686 Linux", emulated::i686),
+    ("cross: tests on aarch64 Linux", emulated::aarch64),
+];
+
+const TARGETS: &[&str] = &[
+    "x86_64-unknown-linux-gnu",
+    "i686-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "x86_64-pc-windows-msvc",
+    "i686-pc-windows-msvc",
+    "aarch64-apple-darwin",
+    "aarch64-linux-android",
+];
+
+fn shell() -> Result<Shell> {
+    let sh = rust::oldest()?;
+    sh.set_var("CARGO_TARGET_DIR", crate::root().join("target/cross"));
+    sh.set_var("CARGO_INCREMENTAL", "0");
+    sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
+    Ok(sh)
+}
+
+fn feature_sets() -> Result<()> {
+    let sh = shell()?;
+    let targets: &Vec<_> = &TARGETS
+        .iter()
+        .map(|target| format!("--target={target}"))
+        .collect();
+    for set in features::SETS {
+        eprintln!("features: {set}");
+        cmd!(
+            sh,
+            "cargo clippy --quiet -p opencl-sys --no-default-features --features={set} {targets...}"
+        )
+        .args(["--", "-Dwarnings", "-Aclippy::all"])
+        .quiet()
+        .run()?;
+    }
+    Ok(())
+}
+
+/// Tells Cargo and the cc crate what links for `target`, and what runs the result.
+fn use_tools(sh: &Shell, target: &str, gcc: &str, runner: &str) {
+    let target = target.replace('-', "_");
+    sh.set_var(format!("CC_{target}"), gcc);
+    sh.set_var(
+        format!("CARGO_TARGET_{}_LINKER", target.to_uppercase()),
+        gcc,
+    );
+    sh.set_var(
+        format!("CARGO_TARGET_{}_RUNNER", target.to_uppercase()),
+        runner,
+    );
+}

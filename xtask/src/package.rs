@@ -1,0 +1,160 @@
+//! `cargo xtask package`: uses the crate from outside the checkout, as a dependant would.
+
+use crate::features;
+use crate::install::opencl;
+use crate::steps::Step;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use test_support::{Runtime, Setup};
+use xshell::{Shell, TempDir, cmd};
+
+pub const STEPS: &[Step] = &[
+    ("package: unpacked", unpacked),
+    ("package: from git", from_git),
+];
+
+const PACKAGE: &str = concat!("opencl-sys-", env!("CARGO_PKG_VERSION"));
+
+fn unpacked() -> Result<()> {
+    let sh = crate::shell()?;
+    let messages = cmd!(
+        sh,
+        "cargo package -p opencl-sys --no-verify --allow-dirty --target-dir target"
+    )
+    .read_stderr()?;
+    ensure!(
+        !messages.contains("manifest has no"),
+        "metadata is missing:\n{messages}"
+    );
+
+    let scratch = sh.create_temp_dir()?;
+    let unpack = |name| -> Result<PathBuf> {
+        let folder = sh.create_dir(scratch.path().join(name))?;
+        cmd!(sh, "tar -xf target/package/{PACKAGE}.crate -C {folder}")
+            .quiet()
+            .run()?;
+        Ok(folder.join(PACKAGE))
+    };
+    let (package, untouched) = (unpack("used")?, unpack("untouched")?);
+    cmd!(sh, "chmod -R a-w {package}").run()?;
+    let result = use_unpacked(&package);
+    cmd!(sh, "chmod -R u+w {package}").run()?;
+    result?;
+    // Permissions do not stop root.
+    cmd!(sh, "diff -r {untouched} {package}")
+        .run()
+        .context("a build wrote into the package")
+}
+
+fn use_unpacked(package: &Path) -> Result<()> {
+    let dependant = Dependant::new()?;
+    let sh = &dependant.sh;
+    cmd!(sh, "cargo add --quiet --path {package}").run()?;
+    dependant.run("alone.rs")?;
+    documents_itself(sh)?;
+
+    opencl::libclang()?;
+    sh.set_var("OPENCL_HEADERS_DIR", opencl::pinned_headers()?);
+    cmd!(sh, "cargo add --quiet --path {package} --features bindgen").run()?;
+    dependant.run("alone.rs")
+}
+
+/// Builds the documentation as docs.rs does, where pkg-config finds nothing.
+fn documents_itself(sh: &Shell) -> Result<()> {
+    let features: Vec<_> = features::MOST
+        .split(',')
+        .map(|name| format!("--features=opencl-sys/{name}"))
+        .collect();
+    cmd!(
+        sh,
+        "cargo doc --quiet --no-deps -p opencl-sys -p dependant {features...}"
+    )
+    .env("PKG_CONFIG_LIBDIR", sh.current_dir())
+    .env("RUSTC_BOOTSTRAP", "opencl_sys")
+    .env("RUSTDOCFLAGS", "--cfg docsrs -D warnings")
+    .run()?;
+    for (page, feature) in [
+        ("fn.clCreateImage.html", "CL_VERSION_1_2"),
+        ("constant.CL_DEVICE_SVM_CAPABILITIES.html", "CL_VERSION_2_0"),
+        ("fn.is_available.html", "dynamic"),
+        ("linked/index.html", "link"),
+        ("info/index.html", "util"),
+    ] {
+        let html = sh.read_file(crate::root().join("target/doc/opencl_sys").join(page))?;
+        let label = html
+            .split_once("Available on")
+            .and_then(|(_, rest)| rest.split_once("only"));
+        let labelled =
+            label.is_some_and(|(label, _)| label.contains(&format!("<code>{feature}</code>")));
+        ensure!(
+            labelled,
+            "{page} is not labelled with the feature {feature}"
+        );
+    }
+    Ok(())
+}
+
+fn from_git() -> Result<()> {
+    // A repository of the working tree, so that changes are tested before they are committed.
+    let sh = crate::shell()?;
+    let repository = sh.create_temp_dir()?;
+    let repository = repository.path();
+    cmd!(sh, "git init --quiet --bare {repository}").run()?;
+    let git = || {
+        cmd!(
+            sh,
+            "git --git-dir={repository} --work-tree=. -c user.name=test -c user.email=test"
+        )
+    };
+    git().args(["add", "--all"]).run()?;
+    git()
+        .args(["commit", "--quiet", "--no-gpg-sign", "--message=test"])
+        .run()?;
+
+    let dependant = Dependant::new()?;
+    let sh = &dependant.sh;
+    cmd!(sh, "cargo add --quiet opencl-sys --git file://{repository}").run()?;
+    dependant.run("alone.rs")?;
+    cmd!(sh, "cargo add --quiet opencl3@0.12").run()?;
+    dependant.run("beside_opencl3.rs")
+}
+
+/// A new crate outside the checkout.
+struct Dependant {
+    sh: Shell,
+    _folder: TempDir,
+}
+
+impl Dependant {
+    fn new() -> Result<Self> {
+        let sh = Shell::new()?;
+        let folder = sh.create_temp_dir()?;
+        sh.change_dir(folder.path());
+        cmd!(sh, "cargo init --quiet --vcs none --name dependant").run()?;
+        // With the workspace's versions and target folder, bindgen need not be compiled again.
+        sh.copy_file(crate::root().join("Cargo.lock"), ".")?;
+        sh.set_var("CARGO_TARGET_DIR", crate::root().join("target"));
+        Ok(Self {
+            sh,
+            _folder: folder,
+        })
+    }
+
+    /// Builds a program of xtask/consumer offline, and runs it on PoCL.
+    fn run(&self, program: &str) -> Result<()> {
+        let sh = &self.sh;
+        sh.write_file(
+            "src/main.rs",
+            sh.read_file(crate::root().join("xtask/consumer").join(program))?,
+        )?;
+        cmd!(sh, "cargo fetch --quiet").run()?;
+        cmd!(sh, "cargo build --quiet --offline").run()?;
+        opencl::pocl()?;
+        let pocl = Setup::together(&[Runtime::Pocl]).context("PoCL is needed")?;
+        let status = pocl
+            .command(crate::root().join("target/debug/dependant"))
+            .status()?;
+        ensure!(status.success(), "{program} ended with {status}");
+        Ok(())
+    }
+}
