@@ -24,3 +24,11 @@ pub const MIDDLE_VERSIONS: &[&str] = &[
 
 /// Every feature but `bindgen`.
 pub const MOST: &str = "CL_VERSION_3_1,link,util,beta,PREFER_1_1";
+
+/// What the whole test suite runs with: every feature that only adds items.
+pub const TESTED: &str = "link,util,beta";
+
+/// `set`, as another package names those features.
+pub fn qualified(set: &str) -> String {
+    format!("opencl-sys/{}", set.replace(',', ",opencl-sys/"))
+}

@@ -1,5 +1,6 @@
 //! `cargo xtask lint`: formatting, clippy, rustdoc, ruff and mypy.
 
+use crate::features;
 use crate::install::{conda, python};
 use crate::steps::Step;
 use anyhow::Result;
@@ -8,6 +9,7 @@ use xshell::cmd;
 pub const STEPS: &[Step] = &[
     ("rustfmt", rustfmt),
     ("clippy", clippy),
+    ("clippy: each feature set", clippy_on_feature_sets),
     ("rustdoc", rustdoc),
     ("ruff and mypy", ruff_and_mypy),
 ];
@@ -19,13 +21,38 @@ fn rustfmt() -> Result<()> {
 
 fn clippy() -> Result<()> {
     let sh = crate::shell()?;
-    Ok(cmd!(sh, "cargo clippy --workspace --all-targets -- -D warnings").run()?)
+    let features = features::qualified(features::MOST) + ",xtask/codegen";
+    Ok(cmd!(
+        sh,
+        "cargo clippy --workspace --all-targets --features={features} -- -Dwarnings"
+    )
+    .run()?)
+}
+
+fn clippy_on_feature_sets() -> Result<()> {
+    let sh = crate::shell()?;
+    for set in [features::SETS, features::MIDDLE_VERSIONS].concat() {
+        cmd!(sh, "cargo clippy --quiet -p opencl-sys --no-default-features --features={set} -- -Dwarnings").run()?;
+    }
+    // In a workspace build the driver would get the features that the other packages ask for.
+    Ok(cmd!(sh, "cargo build --quiet -p test-driver").run()?)
 }
 
 fn rustdoc() -> Result<()> {
     let sh = crate::shell()?;
     sh.set_var("RUSTDOCFLAGS", "-D warnings");
-    Ok(cmd!(sh, "cargo doc --workspace --lib --no-deps").run()?)
+    let features = features::qualified(features::MOST);
+    cmd!(
+        sh,
+        "cargo doc --no-deps --workspace --lib --features={features}"
+    )
+    .run()?;
+    cmd!(sh, "cargo doc --no-deps -p opencl-sys").run()?;
+    Ok(cmd!(
+        sh,
+        "cargo doc --no-deps -p opencl-sys --no-default-features"
+    )
+    .run()?)
 }
 
 fn ruff_and_mypy() -> Result<()> {

@@ -61,13 +61,10 @@ fn use_unpacked(package: &Path) -> Result<()> {
 
 /// Builds the documentation as docs.rs does, where pkg-config finds nothing.
 fn documents_itself(sh: &Shell) -> Result<()> {
-    let features: Vec<_> = features::MOST
-        .split(',')
-        .map(|name| format!("--features=opencl-sys/{name}"))
-        .collect();
+    let features = features::qualified(features::MOST);
     cmd!(
         sh,
-        "cargo doc --quiet --no-deps -p opencl-sys -p dependant {features...}"
+        "cargo doc --quiet --no-deps -p opencl-sys -p dependant --features={features}"
     )
     .env("PKG_CONFIG_LIBDIR", sh.current_dir())
     .env("RUSTC_BOOTSTRAP", "opencl_sys")
