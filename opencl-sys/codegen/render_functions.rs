@@ -1,0 +1,148 @@
+//! Writes the two lists that all per-function code is expanded from.
+
+use super::function_facts;
+use super::model::{Item, Kind, Signature, revision};
+
+/// The one extension whose functions loaders export.
+const AT_THE_ROOT: &str = "cl_khr_gl_sharing";
+
+const ROOT_DOC: &str = r#"
+/// Expands `callback! { .. }` once, with every core and OpenGL sharing function in it.
+///
+/// The list is the same whatever the features, so turn on the newest version, and have
+/// `opencl_sys::*`, `c_char` and `c_void` in scope. The braces after each signature say which
+/// version and extension it is from, which feature shows it, and which parameter takes its status.
+///
+/// ```
+/// macro_rules! names {
+///     ($(
+///         $(#[doc = $doc:literal])*
+///         fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
+///             since: ($major:literal, $minor:literal),
+///             $(feature: $feature:literal,)?
+///             $(extension: $extension:literal,)?
+///             $(errcode: $errcode:ident,)?
+///         }
+///     )*) => { [$(stringify!($name)),*] };
+/// }
+/// assert!(opencl_sys::with_functions!(names).contains(&"clFinish"));
+/// ```
+#[macro_export]
+"#;
+
+/// `(name: type, ..) -> result`
+pub fn signature(signature: &Signature) -> String {
+    let parameters: Vec<String> = signature
+        .parameters
+        .iter()
+        .map(|member| format!("{}: {}", member.name, member.ty))
+        .collect();
+    format!("({}) -> {}", parameters.join(", "), signature.result)
+}
+
+pub fn root(items: &[Item]) -> String {
+    let functions = items.iter().filter(|item| item.signature().is_some());
+    let entries = functions.filter_map(|item| {
+        let (major, minor) = item.origin.since;
+        let mut facts = format!("since: ({major}, {minor}), ");
+        facts.extend(
+            item.origin
+                .version_feature()
+                .map(|name| format!("feature: {name:?}, ")),
+        );
+        match item.origin.extension.as_deref() {
+            Some(AT_THE_ROOT) => facts += &format!("extension: {AT_THE_ROOT:?}, "),
+            Some(_) => return None,
+            None => {}
+        }
+        entry(item, &facts)
+    });
+    format!(
+        "{ROOT_DOC}{}",
+        list("with_functions", &entries.collect::<String>())
+    )
+}
+
+pub fn extensions(items: &[Item]) -> String {
+    let mut groups: Vec<(&str, Vec<&Item>)> = Vec::new();
+    for function in items.iter().filter(|item| item.signature().is_some()) {
+        let Some(extension) = function.origin.extension.as_deref() else {
+            continue;
+        };
+        match groups.iter_mut().find(|(name, _)| *name == extension) {
+            Some((_, functions)) => functions.push(function),
+            None => groups.push((extension, vec![function])),
+        }
+    }
+    let modules = groups
+        .iter()
+        .map(|(name, functions)| extension(items, name, functions));
+    format!(
+        "\n#[allow(unused_macros)]\n{}",
+        list("with_extensions", &modules.collect::<String>())
+    )
+}
+
+fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
+    let first = functions
+        .iter()
+        .min_by_key(|function| function.origin.since);
+    let Some(origin) = first.map(|function| &function.origin) else {
+        return String::new();
+    };
+    let revision = revision(items, name).unwrap_or_default();
+    let revisions = match function_facts::compatible_revisions(name, revision, origin.beta) {
+        Some((first, last)) => format!("Some({first:#X}..={last:#X})"),
+        None => "None".to_owned(),
+    };
+    let entries = functions.iter().filter_map(|function| {
+        let feature = function.origin.version_feature();
+        let mut facts: String = feature
+            .iter()
+            .map(|name| format!("feature: {name:?}, "))
+            .collect();
+        if has_slot(items, function.name()) {
+            facts += &format!("slot: {}, ", function.name());
+        }
+        entry(function, &facts)
+    });
+    format!(
+        "\n/// {origin}\n{}mod {}({:?}, {revisions}) {{{}}}\n",
+        origin.gate(),
+        name.trim_start_matches("cl_").to_lowercase(),
+        function_facts::advertised_as(name),
+        indent(&entries.collect::<String>()),
+    )
+}
+
+fn has_slot(items: &[Item], function: &str) -> bool {
+    let table = items.iter().find(|item| item.name() == "cl_icd_dispatch");
+    matches!(table.map(|item| &item.declaration.kind),
+        Some(Kind::Struct(slots)) if slots.iter().any(|slot| slot.name == function))
+}
+
+fn entry(function: &Item, facts: &str) -> Option<String> {
+    let declared = function.signature()?;
+    let errcode = declared
+        .parameters
+        .iter()
+        .find(|member| member.name == "errcode_ret");
+    let errcode = errcode.map_or("", |_| "errcode: errcode_ret, ");
+    let doc = function_facts::doc(function).join("\n/// ");
+    let (name, signature) = (function.name(), signature(declared));
+    Some(format!(
+        "\n/// {doc}\nfn {name}{signature}\n{{ {facts}{errcode}}}\n"
+    ))
+}
+
+fn list(name: &str, entries: &str) -> String {
+    let entries = indent(&indent(entries));
+    format!(
+        "macro_rules! {name} {{\n    ($callback:ident) => {{ $callback! {{{entries}    }} }};\n}}\n"
+    )
+}
+
+fn indent(text: &str) -> String {
+    let indented = |line: &str| format!("{}{line}\n", if line.is_empty() { "" } else { "    " });
+    text.lines().map(indented).collect()
+}
