@@ -1,0 +1,153 @@
+//! What OpenCL 1.2 deprecated, through its replacement and with the old function's error codes.
+
+use core::ptr;
+
+use crate::c::*;
+use crate::dynamic::failure::fail;
+use crate::dynamic::platform;
+use crate::dynamic::table::functions::*;
+
+pub unsafe extern "system" fn create_image_2d(
+    context: cl_context,
+    flags: cl_mem_flags,
+    format: *const cl_image_format,
+    image_width: usize,
+    image_height: usize,
+    image_row_pitch: usize,
+    host_ptr: *mut c_void,
+    errcode_ret: *mut cl_int,
+) -> cl_mem {
+    let image_type = CL_MEM_OBJECT_IMAGE2D;
+    let shape = cl_image_desc {
+        image_type,
+        image_width,
+        image_height,
+        image_row_pitch,
+        ..Default::default()
+    };
+    // SAFETY: the caller's arguments.
+    unsafe { create_image(context, flags, format, &shape, host_ptr, errcode_ret) }
+}
+
+pub unsafe extern "system" fn create_image_3d(
+    context: cl_context,
+    flags: cl_mem_flags,
+    format: *const cl_image_format,
+    image_width: usize,
+    image_height: usize,
+    image_depth: usize,
+    image_row_pitch: usize,
+    image_slice_pitch: usize,
+    host_ptr: *mut c_void,
+    errcode_ret: *mut cl_int,
+) -> cl_mem {
+    let shape = cl_image_desc {
+        image_type: CL_MEM_OBJECT_IMAGE3D,
+        image_width,
+        image_height,
+        image_depth,
+        image_row_pitch,
+        image_slice_pitch,
+        ..Default::default()
+    };
+    // SAFETY: the caller's arguments.
+    unsafe { create_image(context, flags, format, &shape, host_ptr, errcode_ret) }
+}
+
+unsafe fn create_image(
+    context: cl_context,
+    flags: cl_mem_flags,
+    format: *const cl_image_format,
+    shape: &cl_image_desc,
+    host_ptr: *mut c_void,
+    errcode_ret: *mut cl_int,
+) -> cl_mem {
+    // The replacement takes a depth of 1; the old function did not.
+    let flat = shape.image_type == CL_MEM_OBJECT_IMAGE3D && shape.image_depth < 2;
+    // SAFETY: the caller's arguments.
+    unsafe {
+        if format.is_null() {
+            return fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, errcode_ret);
+        }
+        if flat || shape.image_width == 0 || shape.image_height == 0 {
+            return fail(CL_INVALID_IMAGE_SIZE, errcode_ret);
+        }
+        let image = clCreateImage(context, flags, format, shape, host_ptr, errcode_ret);
+        if !errcode_ret.is_null() && *errcode_ret == CL_INVALID_IMAGE_DESCRIPTOR {
+            *errcode_ret = CL_INVALID_IMAGE_SIZE;
+        }
+        image
+    }
+}
+
+pub unsafe extern "system" fn marker(queue: cl_command_queue, event: *mut cl_event) -> cl_int {
+    if event.is_null() {
+        return CL_INVALID_VALUE;
+    }
+    // SAFETY: the caller's arguments.
+    unsafe { clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), event) }
+}
+
+pub unsafe extern "system" fn barrier(queue: cl_command_queue) -> cl_int {
+    // SAFETY: the caller's argument.
+    unsafe { clEnqueueBarrierWithWaitList(queue, 0, ptr::null(), ptr::null_mut()) }
+}
+
+pub unsafe extern "system" fn wait_for_events(
+    queue: cl_command_queue,
+    count: cl_uint,
+    events: *const cl_event,
+) -> cl_int {
+    if count == 0 || events.is_null() {
+        return CL_INVALID_VALUE;
+    }
+    // SAFETY: the caller's arguments.
+    match unsafe { clEnqueueBarrierWithWaitList(queue, count, events, ptr::null_mut()) } {
+        CL_INVALID_EVENT_WAIT_LIST => CL_INVALID_EVENT,
+        status => status,
+    }
+}
+
+/// Only a hint, which cannot fail.
+pub unsafe extern "system" fn unload_compiler() -> cl_int {
+    for platform in platform::all() {
+        // SAFETY: one of the library's platforms.
+        unsafe { clUnloadPlatformCompiler(platform.id) };
+    }
+    CL_SUCCESS
+}
+
+const GL_TEXTURE_2D: cl_GLenum = 0x0DE1;
+const GL_TEXTURE_3D: cl_GLenum = 0x806F;
+const GL_TEXTURE_RECTANGLE: cl_GLenum = 0x84F5;
+const GL_FIRST_CUBE_FACE: cl_GLenum = 0x8515;
+const GL_LAST_CUBE_FACE: cl_GLenum = 0x851A;
+
+/// The replacement takes any kind of texture; each old function took its own kinds only.
+macro_rules! gl_texture {
+    ($name:ident, $targets:pat) => {
+        pub unsafe extern "system" fn $name(
+            context: cl_context,
+            flags: cl_mem_flags,
+            target: cl_GLenum,
+            level: cl_GLint,
+            texture: cl_GLuint,
+            errcode_ret: *mut cl_int,
+        ) -> cl_mem {
+            // SAFETY: the caller's arguments.
+            unsafe {
+                match target {
+                    $targets => {
+                        clCreateFromGLTexture(context, flags, target, level, texture, errcode_ret)
+                    }
+                    _ => fail(CL_INVALID_VALUE, errcode_ret),
+                }
+            }
+        }
+    };
+}
+gl_texture!(
+    gl_texture_2d,
+    GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_FIRST_CUBE_FACE..=GL_LAST_CUBE_FACE
+);
+gl_texture!(gl_texture_3d, GL_TEXTURE_3D);

@@ -1,0 +1,185 @@
+//! One function's place in the table, and how it is bound.
+//!
+//! The slot starts at the function's resolver. The first call decides what serves the function on
+//! each platform. If that is the library's symbol on all of them, the slot takes the symbol. If
+//! not, it takes the guard, which looks up the handle's dispatch table among a few shortcuts and
+//! leaves every other case to the resolver.
+
+use core::ffi::CStr;
+use core::ptr;
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::OnceLock;
+
+use super::address::Address;
+use super::library;
+use super::platform::{self, Platform};
+use super::subject::Subject;
+use crate::c::*;
+
+/// Decides what serves a function on a platform, if anything does.
+pub type Rule = fn(&Entry, &Platform) -> Option<Address>;
+
+/// What the function list says about a function.
+pub struct Facts {
+    pub name: &'static CStr,
+    pub since: cl_version,
+    /// Of its slot in `cl_icd_dispatch`.
+    pub offset: usize,
+    pub rule: Rule,
+    pub resolver: *mut c_void,
+    pub guard: *mut c_void,
+}
+
+// SAFETY: the pointers are those of functions.
+unsafe impl Sync for Facts {}
+
+pub struct Entry {
+    slot: AtomicPtr<c_void>,
+    /// A dispatch table, and what serves the objects that start with it.
+    shortcuts: [[AtomicPtr<c_void>; 2]; 4],
+    symbol: OnceLock<Option<Address>>,
+    routes: OnceLock<Routes>,
+    pub facts: Facts,
+}
+
+enum Routes {
+    /// The library's symbol serves every platform, or nothing serves any.
+    Same(Option<Address>),
+    ByPlatform(Vec<Option<Address>>),
+}
+
+impl Entry {
+    pub const fn new(facts: Facts) -> Self {
+        const fn unused(facts: &Facts) -> [AtomicPtr<c_void>; 2] {
+            [
+                AtomicPtr::new(ptr::null_mut()),
+                AtomicPtr::new(facts.resolver),
+            ]
+        }
+        Self {
+            slot: AtomicPtr::new(facts.resolver),
+            shortcuts: [
+                unused(&facts),
+                unused(&facts),
+                unused(&facts),
+                unused(&facts),
+            ],
+            symbol: OnceLock::new(),
+            routes: OnceLock::new(),
+            facts,
+        }
+    }
+
+    /// What a call jumps to: always a function of this entry's signature.
+    #[inline(always)]
+    pub fn slot(&self) -> *mut c_void {
+        self.slot.load(Acquire)
+    }
+
+    /// What the guard jumps to.
+    ///
+    /// # Safety
+    ///
+    /// Only for the guard, and `handle` is null or live.
+    #[inline]
+    pub unsafe fn shortcut(&self, handle: *mut c_void) -> *mut c_void {
+        if !handle.is_null() {
+            // SAFETY: the guard is in the slot only if all platforms' objects start with a table.
+            let table = unsafe { *handle.cast::<*mut c_void>() };
+            // The slot was read with `Acquire`, and these were written before it.
+            for [known, target] in &self.shortcuts {
+                if known.load(Relaxed) == table {
+                    return target.load(Relaxed);
+                }
+            }
+        }
+        self.facts.resolver
+    }
+
+    /// What the resolver jumps to, or the status that it fails with.
+    ///
+    /// # Safety
+    ///
+    /// The subject's handle is null or live.
+    pub unsafe fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
+        // Nothing is bound yet without a library: `load_from` may still bring one.
+        library::for_calls().ok_or(CL_INVALID_OPERATION)?;
+        let route = match self.routes.get_or_init(|| self.bind()) {
+            Routes::Same(route) => *route,
+            Routes::ByPlatform(routes) => {
+                // SAFETY: the caller's promise.
+                let (at, _) = unsafe { subject.platform() }?;
+                routes.get(at).copied().flatten()
+            }
+        };
+        route.map(Address::pointer).ok_or(CL_INVALID_OPERATION)
+    }
+
+    fn bind(&self) -> Routes {
+        let platforms = platform::all();
+        let mut routes = Vec::new();
+        for platform in platforms {
+            routes.push(self.route(platform));
+        }
+        let symbol = self.symbol();
+        if routes.iter().all(|route| *route == symbol) {
+            if let Some(symbol) = symbol {
+                self.slot.store(symbol.pointer(), Release);
+            }
+            return Routes::Same(symbol);
+        }
+        if routes.iter().all(Option::is_none) {
+            return Routes::Same(None);
+        }
+        if platforms.iter().all(|platform| !platform.table.is_null()) {
+            self.install_guard(platforms, &routes);
+        }
+        Routes::ByPlatform(routes)
+    }
+
+    fn install_guard(&self, platforms: &[Platform], routes: &[Option<Address>]) {
+        let mut free = self.shortcuts.iter();
+        for (platform, route) in platforms.iter().zip(routes) {
+            let mut others = platforms.iter().zip(routes);
+            if others.any(|(other, theirs)| other.table == platform.table && theirs != route) {
+                continue;
+            }
+            let Some(route) = route else { continue };
+            let Some([table, target]) = free.next() else {
+                break;
+            };
+            table.store(platform.table, Relaxed);
+            target.store(route.pointer(), Relaxed);
+        }
+        self.slot.store(self.facts.guard, Release);
+    }
+
+    /// What serves the function on this platform.
+    pub fn route(&self, platform: &Platform) -> Option<Address> {
+        (self.facts.rule)(self, platform)
+    }
+
+    /// The library's function. A loader has one whatever its drivers have.
+    pub fn symbol(&self) -> Option<Address> {
+        let library = library::for_calls()?;
+        *self.symbol.get_or_init(|| library.symbol(self.facts.name))
+    }
+
+    /// The driver's function, where it can be seen.
+    pub fn entry_point(&self, platform: &Platform) -> Option<Address> {
+        if platform.version < self.facts.since {
+            return None;
+        }
+        platform.entry_point(self.facts.name, self.facts.offset)
+    }
+
+    /// The library's function, if it leads to one of this platform's.
+    pub fn native(&self, platform: &Platform) -> Option<Address> {
+        let served = match platform.shows_entry_points() {
+            true => self.entry_point(platform).is_some(),
+            false => platform.version >= self.facts.since,
+        };
+        if served { self.symbol() } else { None }
+    }
+}

@@ -1,0 +1,208 @@
+//! What each installed platform is and has. It is asked once.
+
+use core::ffi::CStr;
+use core::mem::offset_of;
+use std::sync::OnceLock;
+
+use super::address::Address;
+use super::query;
+use super::table::entries;
+use crate::c::*;
+use crate::macros::{CL_ICD2_TAG_KHR, CL_MAKE_VERSION};
+
+pub struct Platform {
+    pub id: cl_platform_id,
+    pub version: cl_version,
+    /// What its objects start with. Null without `cl_khr_icd`: a handle may then be any number.
+    pub table: *mut c_void,
+    entry_points: EntryPoints,
+    devices: OnceLock<Vec<*mut c_void>>,
+}
+
+// SAFETY: platforms and root devices live for ever, and OpenCL lets any thread use them.
+unsafe impl Send for Platform {}
+// SAFETY: as above.
+unsafe impl Sync for Platform {}
+
+/// Where the library finds the function that it passes a call on to.
+#[derive(Clone, Copy)]
+enum EntryPoints {
+    InTable,
+    /// `cl_khr_icd` 2.0: the loader asked this function for each one.
+    ByName(clIcdGetFunctionAddressForPlatformKHR_t),
+    /// The library is no ICD loader, or a 2.0 loader that refuses by itself what is missing.
+    Hidden,
+}
+
+/// The loaded library's platforms.
+pub fn all() -> &'static [Platform] {
+    static ALL: OnceLock<Vec<Platform>> = OnceLock::new();
+    let Some(list) = entries::clGetPlatformIDs.symbol() else {
+        return &[];
+    };
+    ALL.get_or_init(|| {
+        // SAFETY: the symbol of that name, given room for `count` handles.
+        let ids = query::handles(&|count, ids, found| unsafe {
+            list.typed::<clGetPlatformIDs_t>()(count, ids.cast(), found)
+        });
+        let mut platforms = Vec::new();
+        for id in ids.unwrap_or_default() {
+            platforms.push(Platform::survey(id.cast()));
+        }
+        platforms
+    })
+}
+
+pub fn find(id: cl_platform_id) -> Option<&'static Platform> {
+    all().iter().find(|platform| platform.id == id)
+}
+
+impl Platform {
+    fn survey(id: cl_platform_id) -> Self {
+        let mut platform = Self {
+            id,
+            version: cl_version::MAX,
+            table: core::ptr::null_mut(),
+            entry_points: EntryPoints::Hidden,
+            devices: OnceLock::new(),
+        };
+        // A library that cannot be asked is no loader, so its symbols are all there is to go by.
+        if entries::clGetPlatformInfo.symbol().is_some() {
+            let version = query::parse_version(&platform.info(CL_PLATFORM_VERSION));
+            platform.version = version.unwrap_or(CL_MAKE_VERSION(1, 0, 0));
+        }
+        if !id.is_null() && query::has_word(&platform.info(CL_PLATFORM_EXTENSIONS), "cl_khr_icd") {
+            // SAFETY: with that extension, every object starts with the table's address.
+            platform.table = unsafe { *id.cast() };
+            platform.entry_points = platform.find_entry_points();
+        }
+        platform
+    }
+
+    fn find_entry_points(&self) -> EntryPoints {
+        if self.table.is_null() {
+            return EntryPoints::Hidden;
+        }
+        let first = self.slot(offset_of!(cl_icd_dispatch, clGetPlatformIDs));
+        let tagged = first.is_some_and(|slot| slot.pointer() as isize == CL_ICD2_TAG_KHR);
+        // SAFETY: a tagged object has a second word. A loader that knows of tags has set it.
+        if !tagged || unsafe { *self.id.cast::<*mut c_void>().add(1) }.is_null() {
+            return EntryPoints::InTable;
+        }
+        let Some(ask) = self.slot(offset_of!(cl_icd_dispatch, clGetExtensionFunctionAddress))
+        else {
+            return EntryPoints::Hidden;
+        };
+        // SAFETY: the slot of that function, and then the function that it was asked for.
+        unsafe {
+            let name = c"clIcdGetFunctionAddressForPlatformKHR".as_ptr();
+            match Address::new(ask.typed::<clGetExtensionFunctionAddress_t>()(name)) {
+                Some(by_name) => EntryPoints::ByName(by_name.typed()),
+                None => EntryPoints::Hidden,
+            }
+        }
+    }
+
+    /// Reads the table, which a driver may end where the next version's functions would start.
+    fn slot(&self, offset: usize) -> Option<Address> {
+        const STARTS: [(cl_version, usize); 7] = [
+            (
+                CL_MAKE_VERSION(1, 1, 0),
+                offset_of!(cl_icd_dispatch, clSetEventCallback),
+            ),
+            (
+                CL_MAKE_VERSION(1, 2, 0),
+                offset_of!(cl_icd_dispatch, clCreateSubDevices),
+            ),
+            (
+                CL_MAKE_VERSION(2, 0, 0),
+                offset_of!(cl_icd_dispatch, clCreateCommandQueueWithProperties),
+            ),
+            (
+                CL_MAKE_VERSION(2, 1, 0),
+                offset_of!(cl_icd_dispatch, clCloneKernel),
+            ),
+            (
+                CL_MAKE_VERSION(2, 2, 0),
+                offset_of!(cl_icd_dispatch, clSetProgramReleaseCallback),
+            ),
+            (
+                CL_MAKE_VERSION(3, 0, 0),
+                offset_of!(cl_icd_dispatch, clCreateBufferWithProperties),
+            ),
+            (
+                CL_MAKE_VERSION(3, 1, 0),
+                offset_of!(cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize),
+            ),
+        ];
+        if STARTS
+            .iter()
+            .any(|&(version, start)| self.version < version && offset >= start)
+        {
+            return None;
+        }
+        // SAFETY: callers have a table, and it reaches this far at the platform's version.
+        Address::new(unsafe { *self.table.byte_add(offset).cast() })
+    }
+
+    /// Whether the driver's own functions can be seen.
+    pub fn shows_entry_points(&self) -> bool {
+        !matches!(self.entry_points, EntryPoints::Hidden)
+    }
+
+    /// The driver's own function of this name, whose slot is at `offset` of `cl_icd_dispatch`.
+    pub fn entry_point(&self, name: &CStr, offset: usize) -> Option<Address> {
+        match self.entry_points {
+            EntryPoints::InTable => self.slot(offset),
+            // SAFETY: the driver's own platform, and a C string.
+            EntryPoints::ByName(ask) => Address::new(unsafe { ask(self.id, name.as_ptr()) }),
+            EntryPoints::Hidden => None,
+        }
+    }
+
+    /// The root devices.
+    pub fn devices(&self) -> &[*mut c_void] {
+        self.devices.get_or_init(|| {
+            let Some(list) = entries::clGetDeviceIDs.native(self) else {
+                return Vec::new();
+            };
+            // SAFETY: the platform has this function, and it is given room for `count` handles.
+            let devices = query::handles(&|count, ids, found| unsafe {
+                list.typed::<clGetDeviceIDs_t>()(
+                    self.id,
+                    CL_DEVICE_TYPE_ALL,
+                    count,
+                    ids.cast(),
+                    found,
+                )
+            });
+            devices.unwrap_or_default()
+        })
+    }
+
+    /// The platform's answer; empty if it has none.
+    pub fn info(&self, name: cl_platform_info) -> Vec<u8> {
+        // SAFETY: the library's function, and its own platform.
+        unsafe { query::info(entries::clGetPlatformInfo.symbol(), self.id.cast(), name) }
+    }
+
+    /// The answer of one of its devices; empty if it has none.
+    ///
+    /// # Safety
+    ///
+    /// `device` is a live device of this platform.
+    pub unsafe fn device_info(&self, device: *mut c_void, name: cl_device_info) -> Vec<u8> {
+        // SAFETY: the platform has this function; the rest is the caller's promise.
+        unsafe { query::info(entries::clGetDeviceInfo.native(self), device, name) }
+    }
+
+    /// The platform's answer to one query, and each root device's to another.
+    pub fn answers(&self, its: cl_platform_info, theirs: cl_device_info) -> Vec<Vec<u8>> {
+        let mut answers = vec![self.info(its)];
+        for &device in self.devices() {
+            // SAFETY: one of its root devices.
+            answers.push(unsafe { self.device_info(device, theirs) });
+        }
+        answers
+    }
+}

@@ -1,0 +1,106 @@
+//! The two-step protocol of the `clGet*Info` and `clGet*IDs` functions.
+
+use core::ptr;
+
+use super::address::Address;
+use crate::c::*;
+use crate::macros::CL_MAKE_VERSION;
+
+/// A `clGet*Info` function with all but its last three arguments filled in.
+pub type Query<'a> = &'a dyn Fn(usize, *mut c_void, *mut usize) -> cl_int;
+
+/// A `clGet*IDs` function with all but its last three arguments filled in.
+pub type Listing<'a> = &'a dyn Fn(cl_uint, *mut *mut c_void, *mut cl_uint) -> cl_int;
+
+#[inline]
+pub fn check(status: cl_int) -> Result<(), cl_int> {
+    if status == CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(status)
+    }
+}
+
+/// The whole answer, however long.
+pub fn bytes(query: Query) -> Result<Vec<u8>, cl_int> {
+    let mut size = 0;
+    check(query(0, ptr::null_mut(), &mut size))?;
+    let mut answer = filled(size, 0_u8)?;
+    if size != 0 {
+        check(query(size, answer.as_mut_ptr().cast(), ptr::null_mut()))?;
+    }
+    Ok(answer)
+}
+
+/// What a `clGet*Info` function says about `object`; empty if it is missing or fails.
+///
+/// # Safety
+///
+/// `function` takes one handle and a name, and `object` is a live handle that it can serve.
+pub(super) unsafe fn info(
+    function: Option<Address>,
+    object: *mut c_void,
+    name: cl_uint,
+) -> Vec<u8> {
+    type GetInfo =
+        unsafe extern "system" fn(*mut c_void, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
+    let Some(function) = function else {
+        return Vec::new();
+    };
+    // SAFETY: the caller's promise; `bytes` passes room for `size` bytes.
+    let answer = bytes(&|size, value, needed| unsafe {
+        function.typed::<GetInfo>()(object, name, size, value, needed)
+    });
+    answer.unwrap_or_default()
+}
+
+/// The handles in an answer.
+pub(super) fn handles_in(answer: &[u8]) -> impl Iterator<Item = *mut c_void> {
+    // SAFETY: each chunk is as long as a pointer.
+    let read = |chunk: &[u8]| unsafe { chunk.as_ptr().cast::<*mut c_void>().read_unaligned() };
+    answer.chunks_exact(size_of::<*mut c_void>()).map(read)
+}
+
+/// All the handles. None found is an empty list.
+pub fn handles(listing: Listing) -> Result<Vec<*mut c_void>, cl_int> {
+    let mut count = 0;
+    match listing(0, ptr::null_mut(), &mut count) {
+        CL_PLATFORM_NOT_FOUND_KHR | CL_DEVICE_NOT_FOUND => return Ok(Vec::new()),
+        status => check(status)?,
+    }
+    let mut handles = filled(count as usize, ptr::null_mut())?;
+    if count != 0 {
+        check(listing(count, handles.as_mut_ptr(), &mut count))?;
+    }
+    handles.truncate(count as usize);
+    Ok(handles)
+}
+
+/// Fails where `vec!` would abort: the length comes from a driver.
+pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>, cl_int> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(length)
+        .map_err(|_| CL_OUT_OF_HOST_MEMORY)?;
+    list.resize(length, value);
+    Ok(list)
+}
+
+/// Whether a list of names, separated by spaces, has this one.
+pub fn has_word(list: &[u8], word: &str) -> bool {
+    !word.is_empty()
+        && list
+            .split(|byte| *byte <= b' ')
+            .any(|listed| listed == word.as_bytes())
+}
+
+/// The version in `OpenCL <major>.<minor> <anything>`.
+pub fn parse_version(text: &[u8]) -> Option<cl_version> {
+    match text.strip_prefix(b"OpenCL ")? {
+        [major @ b'1'..=b'9', b'.', minor @ b'0'..=b'9', ..] => Some(CL_MAKE_VERSION(
+            (major - b'0').into(),
+            (minor - b'0').into(),
+            0,
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,227 @@
+//! Finds the platform that a call is meant for, from its first handle.
+
+use core::ptr;
+
+use super::entry::Entry;
+use super::platform::{self, Platform};
+use super::query;
+use super::table::entries;
+use crate::c::*;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// The function takes no handle.
+    Nothing,
+    Platform,
+    Device,
+    Context,
+    Queue,
+    Memory,
+    Sampler,
+    Program,
+    Kernel,
+    Event,
+}
+
+/// The handle that decides where a call goes.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub handle: *mut c_void,
+    kind: Kind,
+}
+
+macro_rules! from_handles {
+    ($($type:ty => $kind:ident),*) => {$(
+        impl From<$type> for Subject {
+            #[inline]
+            fn from(handle: $type) -> Self {
+                Self { handle: handle as *mut c_void, kind: Kind::$kind }
+            }
+        }
+    )*};
+}
+from_handles! {
+    cl_platform_id => Platform, cl_device_id => Device, cl_context => Context,
+    cl_command_queue => Queue, cl_mem => Memory, cl_sampler => Sampler, cl_program => Program,
+    cl_kernel => Kernel, cl_event => Event
+}
+
+/// The subject of a call, from the function's name and its parameters.
+macro_rules! subject {
+    (clGetPlatformIDs $($all:ident)*) => {
+        Subject::NOTHING
+    };
+    (clUnloadCompiler) => {
+        Subject::NOTHING
+    };
+    (clGetExtensionFunctionAddress $name:ident) => {
+        Subject::NOTHING
+    };
+    (clWaitForEvents $count:ident $events:ident) => {
+        Subject::first($count, $events)
+    };
+    (clCreateContext $properties:ident $count:ident $devices:ident $($rest:ident)*) => {
+        Subject::named_in($properties).or(Subject::first($count, $devices))
+    };
+    (clCreateContextFromType $properties:ident $($rest:ident)*) => {
+        Subject::named_in($properties)
+    };
+    (clGetGLContextInfoKHR $properties:ident $($rest:ident)*) => {
+        Subject::named_in($properties)
+    };
+    ($name:ident $first:ident $($rest:ident)*) => {
+        Subject::from($first)
+    };
+}
+pub(super) use subject;
+
+impl Subject {
+    pub const NOTHING: Self = Self {
+        handle: ptr::null_mut(),
+        kind: Kind::Nothing,
+    };
+
+    /// # Safety
+    ///
+    /// `list` is null or has `count` handles.
+    pub unsafe fn first<T>(count: cl_uint, list: *const *mut T) -> Self
+    where
+        Self: From<*mut T>,
+    {
+        Self::from(if count == 0 || list.is_null() {
+            ptr::null_mut()
+        } else {
+            // SAFETY: the caller's promise.
+            unsafe { *list }
+        })
+    }
+
+    /// The platform in a context's properties.
+    ///
+    /// # Safety
+    ///
+    /// `properties` is null or a list of pairs that ends in 0.
+    pub unsafe fn named_in(mut properties: *const cl_context_properties) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe {
+            while !properties.is_null() && *properties != 0 {
+                if *properties == CL_CONTEXT_PLATFORM {
+                    return Self::from(*properties.add(1) as cl_platform_id);
+                }
+                properties = properties.add(2);
+            }
+        }
+        Self::from(ptr::null_mut::<_cl_platform_id>())
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.handle.is_null() { other } else { self }
+    }
+
+    /// The platform and its place in the list, or the status for a handle that has none.
+    ///
+    /// # Safety
+    ///
+    /// The handle is null or live.
+    pub unsafe fn platform(self) -> Result<(usize, &'static Platform), cl_int> {
+        let platforms = platform::all();
+        let only = platforms.len() == 1;
+        let found = match (self.kind, self.handle.is_null()) {
+            (Kind::Nothing, _) => Some(0),
+            // Implementations may take a null platform for their default one.
+            (Kind::Platform, true) if only => Some(0),
+            (_, true) => None,
+            (Kind::Platform, _) => platforms
+                .iter()
+                .position(|known| known.id == self.handle.cast()),
+            _ if only => Some(0),
+            // SAFETY: the caller's promise.
+            _ => unsafe { self.among(platforms) },
+        };
+        found
+            .and_then(|at| Some((at, platforms.get(at)?)))
+            .ok_or(self.invalid())
+    }
+
+    /// The table that the object starts with tells its platform. Where platforms share a table, or
+    /// have none, the object is asked.
+    unsafe fn among(self, platforms: &[Platform]) -> Option<usize> {
+        let readable = platforms.iter().all(|platform| !platform.table.is_null());
+        let table = if readable {
+            // SAFETY: the object is live, and every platform's objects start with a table.
+            unsafe { *self.handle.cast() }
+        } else {
+            ptr::null_mut()
+        };
+        let matching = platforms
+            .iter()
+            .filter(|platform| platform.table == table)
+            .count();
+        if readable && matching == 1 {
+            return platforms
+                .iter()
+                .position(|platform| platform.table == table);
+        }
+        let (query, name, kind) = self.owner_query()?;
+        let ruled_out = |platform: &Platform| readable && matching > 0 && platform.table != table;
+        if !platforms
+            .iter()
+            .all(|platform| ruled_out(platform) || query.native(platform).is_some())
+        {
+            return None;
+        }
+        // SAFETY: every platform that may own the object has the function, and an owner lives at
+        // least as long as what it owns.
+        unsafe {
+            let handle =
+                query::handles_in(&query::info(query.symbol(), self.handle, name)).next()?;
+            Self { handle, kind }.platform().ok().map(|(at, _)| at)
+        }
+    }
+
+    /// The query that leads one step towards the platform, and what it returns.
+    fn owner_query(self) -> Option<(&'static Entry, cl_uint, Kind)> {
+        Some(match self.kind {
+            Kind::Nothing | Kind::Platform => return None,
+            Kind::Device => (
+                &entries::clGetDeviceInfo,
+                CL_DEVICE_PLATFORM,
+                Kind::Platform,
+            ),
+            Kind::Context => (&entries::clGetContextInfo, CL_CONTEXT_DEVICES, Kind::Device),
+            Kind::Queue => (
+                &entries::clGetCommandQueueInfo,
+                CL_QUEUE_DEVICE,
+                Kind::Device,
+            ),
+            Kind::Memory => (&entries::clGetMemObjectInfo, CL_MEM_CONTEXT, Kind::Context),
+            Kind::Sampler => (
+                &entries::clGetSamplerInfo,
+                CL_SAMPLER_CONTEXT,
+                Kind::Context,
+            ),
+            Kind::Program => (
+                &entries::clGetProgramInfo,
+                CL_PROGRAM_CONTEXT,
+                Kind::Context,
+            ),
+            Kind::Kernel => (&entries::clGetKernelInfo, CL_KERNEL_CONTEXT, Kind::Context),
+            Kind::Event => (&entries::clGetEventInfo, CL_EVENT_CONTEXT, Kind::Context),
+        })
+    }
+
+    fn invalid(self) -> cl_int {
+        match self.kind {
+            Kind::Nothing => CL_INVALID_OPERATION,
+            Kind::Platform => CL_INVALID_PLATFORM,
+            Kind::Device => CL_INVALID_DEVICE,
+            Kind::Context => CL_INVALID_CONTEXT,
+            Kind::Queue => CL_INVALID_COMMAND_QUEUE,
+            Kind::Memory => CL_INVALID_MEM_OBJECT,
+            Kind::Sampler => CL_INVALID_SAMPLER,
+            Kind::Program => CL_INVALID_PROGRAM,
+            Kind::Kernel => CL_INVALID_KERNEL,
+            Kind::Event => CL_INVALID_EVENT,
+        }
+    }
+}

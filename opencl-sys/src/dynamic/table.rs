@@ -1,0 +1,107 @@
+//! The functions of the crate root, each with its entry, resolver and guard.
+
+use core::ffi::CStr;
+use core::mem::{offset_of, transmute};
+
+use super::entry::{Entry, Facts};
+use super::failure::refuse;
+use super::rules;
+use super::subject::{Subject, subject};
+use crate::c::*;
+use crate::macros::CL_MAKE_VERSION;
+
+/// A name with its NUL appended, as a C string.
+pub(super) const fn c_name(name: &'static str) -> &'static CStr {
+    match CStr::from_bytes_with_nul(name.as_bytes()) {
+        Ok(name) => name,
+        Err(_) => c"",
+    }
+}
+
+/// Every loaded library has `clGetPlatformIDs`. Without one, answer as a loader without drivers.
+macro_rules! unserved {
+    ($status:ident, clGetPlatformIDs($count:ident $platforms:ident $found:ident)) => {{
+        let _ = $status;
+        if let Some(found) = $found.as_mut() {
+            *found = 0;
+        }
+        CL_PLATFORM_NOT_FOUND_KHR
+    }};
+    ($status:ident, $name:ident $parameters:tt $($errcode:ident)?) => {
+        refuse!($status $(, $errcode)?)
+    };
+}
+
+macro_rules! table {
+    ($(
+        $(#[doc = $doc:literal])*
+        fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
+            since: ($major:literal, $minor:literal),
+            $(feature: $feature:literal,)?
+            $(extension: $extension:literal,)?
+            $(errcode: $errcode:ident,)?
+        }
+    )*) => {
+        mod types {
+            use super::*;
+            $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*
+        }
+
+        /// All of them, whatever the features: the emulations call each other.
+        #[allow(clippy::missing_safety_doc, reason = "the reference page has the contract")]
+        #[allow(dead_code)]
+        pub mod functions {
+            use super::*;
+            $(
+                $(#[doc = $doc])*
+                #[inline(always)]
+                pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
+                    // SAFETY: the slot has this signature; the arguments are the caller's promise.
+                    unsafe { transmute::<*mut c_void, types::$name>(entries::$name.slot())($($parameter),*) }
+                }
+            )*
+        }
+
+        pub mod exports {
+            $($(#[cfg(feature = $feature)])? pub use super::functions::$name;)*
+        }
+
+        mod resolvers {
+            use super::*;
+            $(pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
+                // SAFETY: every route has this signature; the arguments are the caller's promise.
+                unsafe {
+                    match entries::$name.resolve(subject!($name $($parameter)*)) {
+                        Ok(route) => transmute::<*mut c_void, types::$name>(route)($($parameter),*),
+                        Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
+                    }
+                }
+            })*
+        }
+
+        mod guards {
+            use super::*;
+            $(pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
+                // SAFETY: as in the resolver.
+                unsafe {
+                    let route = entries::$name.shortcut(subject!($name $($parameter)*).handle);
+                    transmute::<*mut c_void, types::$name>(route)($($parameter),*)
+                }
+            })*
+        }
+
+        /// A static each, so that the linker drops the functions that a program never calls.
+        pub(super) mod entries {
+            use super::*;
+            $(pub static $name: Entry = Entry::new(Facts {
+                name: c_name(concat!(stringify!($name), "\0")),
+                since: CL_MAKE_VERSION($major, $minor, 0),
+                offset: offset_of!(cl_icd_dispatch, $name),
+                rule: rules::$name,
+                resolver: resolvers::$name as *mut c_void,
+                guard: guards::$name as *mut c_void,
+            });)*
+        }
+    };
+}
+with_functions!(table);

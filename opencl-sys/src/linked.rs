@@ -1,0 +1,28 @@
+//! The same names as the crate root, with the functions as plain `extern` declarations.
+//!
+//! Nothing here is guarded or emulated, and the program does not start without the library. Use
+//! `opencl_sys::linked::*` in place of `opencl_sys::*`.
+
+#[doc(hidden)]
+pub use crate::{c::exports::*, error_name, macros::exports::*, vectors::*};
+
+use crate::c::{c_char, c_void};
+
+macro_rules! declare {
+    ($(
+        $(#[doc = $doc:literal])*
+        fn $name:ident $parameters:tt -> $result:ty {
+            since: $since:tt,
+            $(feature: $feature:literal,)?
+            $(extension: $extension:literal,)?
+            $(errcode: $errcode:ident,)?
+        }
+    )*) => {
+        unsafe extern "system" {$(
+            $(#[doc = $doc])*
+            $(#[cfg(feature = $feature)])?
+            pub fn $name $parameters -> $result;
+        )*}
+    };
+}
+with_functions!(declare);

@@ -1,0 +1,37 @@
+//! The vector types. Each is aligned to its size, as the specification demands.
+
+use crate::c::*;
+
+macro_rules! vectors {
+    ($(
+        $scalar:ident: $($name:ident[$lanes:literal] @ $alignment:literal),*;
+        $three:ident = $four:ident;
+    )*) => {$(
+        $(
+            #[doc = concat!("A vector of ", $lanes, " [`", stringify!($scalar), "`].")]
+            #[repr(C, align($alignment))]
+            #[derive(Clone, Copy, Debug, Default, PartialEq)]
+            pub struct $name {
+                /// The components.
+                pub s: [$scalar; $lanes],
+            }
+        )*
+
+        #[doc = concat!("As in C, the same type as [`", stringify!($four), "`].")]
+        pub type $three = $four;
+    )*};
+}
+
+vectors! {
+    cl_char: cl_char2[2] @ 2, cl_char4[4] @ 4, cl_char8[8] @ 8, cl_char16[16] @ 16; cl_char3 = cl_char4;
+    cl_uchar: cl_uchar2[2] @ 2, cl_uchar4[4] @ 4, cl_uchar8[8] @ 8, cl_uchar16[16] @ 16; cl_uchar3 = cl_uchar4;
+    cl_short: cl_short2[2] @ 4, cl_short4[4] @ 8, cl_short8[8] @ 16, cl_short16[16] @ 32; cl_short3 = cl_short4;
+    cl_ushort: cl_ushort2[2] @ 4, cl_ushort4[4] @ 8, cl_ushort8[8] @ 16, cl_ushort16[16] @ 32; cl_ushort3 = cl_ushort4;
+    cl_int: cl_int2[2] @ 8, cl_int4[4] @ 16, cl_int8[8] @ 32, cl_int16[16] @ 64; cl_int3 = cl_int4;
+    cl_uint: cl_uint2[2] @ 8, cl_uint4[4] @ 16, cl_uint8[8] @ 32, cl_uint16[16] @ 64; cl_uint3 = cl_uint4;
+    cl_long: cl_long2[2] @ 16, cl_long4[4] @ 32, cl_long8[8] @ 64, cl_long16[16] @ 128; cl_long3 = cl_long4;
+    cl_ulong: cl_ulong2[2] @ 16, cl_ulong4[4] @ 32, cl_ulong8[8] @ 64, cl_ulong16[16] @ 128; cl_ulong3 = cl_ulong4;
+    cl_half: cl_half2[2] @ 4, cl_half4[4] @ 8, cl_half8[8] @ 16, cl_half16[16] @ 32; cl_half3 = cl_half4;
+    cl_float: cl_float2[2] @ 8, cl_float4[4] @ 16, cl_float8[8] @ 32, cl_float16[16] @ 64; cl_float3 = cl_float4;
+    cl_double: cl_double2[2] @ 16, cl_double4[4] @ 32, cl_double8[8] @ 64, cl_double16[16] @ 128; cl_double3 = cl_double4;
+}
