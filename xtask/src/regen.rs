@@ -25,19 +25,15 @@ pub fn check() -> Result<()> {
 
 pub fn run(options: &Options) -> Result<()> {
     opencl::libclang()?;
-    let headers = match &options.headers {
-        Some(folder) => path::absolute(folder)?,
-        None => opencl::pinned_headers()?,
-    };
-    let check = options.check.then_some("--check");
     let sh = crate::shell()?;
     let generator = cmd!(
         sh,
-        "cargo run --quiet -p xtask --features codegen --bin regen-bindings"
-    );
-    Ok(generator
-        .args(["--", "--headers"])
-        .arg(headers)
-        .args(check)
-        .run()?)
+        "cargo run --quiet -p xtask --features codegen --bin regen-bindings --"
+    )
+    .args(options.check.then_some("--check"));
+    let generator = match &options.headers {
+        Some(folder) => generator.arg("--headers").arg(path::absolute(folder)?),
+        None => generator.env("OPENCL_HEADERS_DIR", opencl::pinned_headers()?),
+    };
+    Ok(generator.run()?)
 }

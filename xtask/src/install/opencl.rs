@@ -36,7 +36,8 @@ fn intel() -> Result<()> {
 /// The release that the checked-in bindings come from. Returns the folder that holds `CL/`.
 pub fn pinned_headers() -> Result<PathBuf> {
     let folder = paths::cache().join("headers");
-    conda::environment(&folder, &["opencl-headers=2025.06.13"])?;
+    let version = include_str!("../../../opencl-headers/pinned.version").trim();
+    conda::environment(&folder, &[&format!("opencl-headers={version}")])?;
     Ok(folder.join("include"))
 }
 
