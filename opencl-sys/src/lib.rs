@@ -29,7 +29,7 @@ mod vectors;
 pub use c::exports::*;
 #[cfg(feature = "dynamic")]
 pub use dynamic::exports::*;
-pub use macros::exports::*;
+pub use macros::*;
 pub use status::error_name;
 pub use vectors::*;
 

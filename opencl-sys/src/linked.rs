@@ -4,7 +4,7 @@
 //! `opencl_sys::linked::*` in place of `opencl_sys::*`.
 
 #[doc(hidden)]
-pub use crate::{c::exports::*, error_name, macros::exports::*, vectors::*};
+pub use crate::{c::exports::*, error_name, macros::*, vectors::*};
 
 use crate::c::{c_char, c_void};
 

@@ -2,17 +2,13 @@
 
 use crate::c::*;
 
-pub mod exports {
-    pub use super::{CL_ICD2_TAG_KHR, CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM};
-    #[cfg(feature = "CL_VERSION_3_0")]
-    pub use super::{CL_MAKE_VERSION, CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
-    pub use super::{
-        CL_MAKE_VERSION as CL_MAKE_VERSION_KHR, CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR,
-        CL_VERSION_MINOR as CL_VERSION_MINOR_KHR, CL_VERSION_PATCH as CL_VERSION_PATCH_KHR,
-    };
-}
+pub use self::{
+    CL_MAKE_VERSION as CL_MAKE_VERSION_KHR, CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR,
+    CL_VERSION_MINOR as CL_VERSION_MINOR_KHR, CL_VERSION_PATCH as CL_VERSION_PATCH_KHR,
+};
 
 /// Extension `cl_khr_icd`. Stands in two slots of a driver's table if the loader is to dispatch.
+/// With 32-bit pointers it is the last four of these letters.
 pub const CL_ICD2_TAG_KHR: isize = u64::from_be_bytes(*b"OPENCL31") as isize;
 
 /// Extension `cl_arm_import_memory`. As a size: all of the allocation.

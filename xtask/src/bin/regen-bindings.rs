@@ -4,6 +4,8 @@
 mod codegen;
 #[path = "../../../opencl-headers/locate.rs"]
 mod locate;
+#[path = "../../../opencl-headers/pinned.rs"]
+mod pinned;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,10 +13,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use codegen::{Release, Result};
-use sha2::{Digest, Sha256};
-
-const PINNED_VERSION: &str = include_str!("../../../opencl-headers/pinned.version");
-const PINNED_CHECKSUMS: &str = include_str!("../../../opencl-headers/pinned.sha256");
 
 /// Writes the checked-in bindings, from the pinned headers in OPENCL_HEADERS_DIR.
 #[derive(Parser)]
@@ -43,7 +41,11 @@ fn regenerate(options: Options) -> Result<()> {
         Some(other) => {
             codegen::generate(&package, &locate::holding_headers(other)?, Release::Other)
         }
-        None => codegen::generate(&package, &pinned_headers()?, Release::Pinned),
+        None => {
+            let headers = locate::khronos_headers()?;
+            pinned::verify(&headers)?;
+            codegen::generate(&package, &headers, Release::Pinned)
+        }
     }?;
     let mut stale = Vec::new();
     for (name, contents) in files {
@@ -66,20 +68,4 @@ fn regenerate(options: Options) -> Result<()> {
         stale.join(", ")
     )
     .into())
-}
-
-fn pinned_headers() -> Result<PathBuf> {
-    let folder = locate::khronos_headers()?;
-    for (expected, name) in PINNED_CHECKSUMS
-        .lines()
-        .filter_map(|line| line.split_once("  "))
-    {
-        let path = folder.join(name);
-        let contents = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
-        if format!("{:x}", Sha256::digest(contents)) != expected {
-            let (path, pinned) = (path.display(), PINNED_VERSION.trim());
-            return Err(format!("{path} is not from the pinned release, {pinned}").into());
-        }
-    }
-    Ok(folder)
 }
