@@ -2,6 +2,7 @@
 
 mod bench;
 mod cross;
+mod dependant;
 mod features;
 mod install;
 mod lint;

@@ -1,12 +1,12 @@
 //! `cargo xtask package`: uses the crate from outside the checkout, as a dependant would.
 
+use crate::dependant::Dependant;
 use crate::features;
 use crate::install::opencl;
 use crate::steps::Step;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use test_support::{Runtime, Setup};
-use xshell::{Shell, TempDir, cmd};
+use xshell::{Shell, cmd};
 
 pub const STEPS: &[Step] = &[
     ("package: unpacked", unpacked),
@@ -17,15 +17,11 @@ const PACKAGE: &str = concat!("opencl-sys-", env!("CARGO_PKG_VERSION"));
 
 fn unpacked() -> Result<()> {
     let sh = crate::shell()?;
-    let messages = cmd!(
+    cmd!(
         sh,
-        "cargo package -p opencl-sys --no-verify --allow-dirty --target-dir target"
+        "cargo package --quiet -p opencl-sys --no-verify --allow-dirty --target-dir target"
     )
-    .read_stderr()?;
-    ensure!(
-        !messages.contains("manifest has no"),
-        "metadata is missing:\n{messages}"
-    );
+    .run()?;
 
     let scratch = sh.create_temp_dir()?;
     let unpack = |name| -> Result<PathBuf> {
@@ -36,6 +32,9 @@ fn unpacked() -> Result<()> {
         Ok(folder.join(PACKAGE))
     };
     let (package, untouched) = (unpack("used")?, unpack("untouched")?);
+    for file in ["README.md", "CHANGELOG.md", "LICENSE"] {
+        ensure!(package.join(file).exists(), "the package lacks {file}");
+    }
     cmd!(sh, "chmod -R a-w {package}").run()?;
     let result = use_unpacked(&package);
     cmd!(sh, "chmod -R u+w {package}").run()?;
@@ -47,7 +46,7 @@ fn unpacked() -> Result<()> {
 }
 
 fn use_unpacked(package: &Path) -> Result<()> {
-    let dependant = Dependant::new()?;
+    let dependant = Dependant::new(crate::shell()?)?;
     let sh = &dependant.sh;
     cmd!(sh, "cargo add --quiet --path {package}").run()?;
     dependant.run("alone.rs")?;
@@ -108,50 +107,10 @@ fn from_git() -> Result<()> {
         .args(["commit", "--quiet", "--no-gpg-sign", "--message=test"])
         .run()?;
 
-    let dependant = Dependant::new()?;
+    let dependant = Dependant::new(crate::shell()?)?;
     let sh = &dependant.sh;
     cmd!(sh, "cargo add --quiet opencl-sys --git file://{repository}").run()?;
     dependant.run("alone.rs")?;
     cmd!(sh, "cargo add --quiet opencl3@0.12").run()?;
     dependant.run("beside_opencl3.rs")
-}
-
-/// A new crate outside the checkout.
-struct Dependant {
-    sh: Shell,
-    _folder: TempDir,
-}
-
-impl Dependant {
-    fn new() -> Result<Self> {
-        let sh = Shell::new()?;
-        let folder = sh.create_temp_dir()?;
-        sh.change_dir(folder.path());
-        cmd!(sh, "cargo init --quiet --vcs none --name dependant").run()?;
-        // With the workspace's versions and target folder, bindgen need not be compiled again.
-        sh.copy_file(crate::root().join("Cargo.lock"), ".")?;
-        sh.set_var("CARGO_TARGET_DIR", crate::root().join("target"));
-        Ok(Self {
-            sh,
-            _folder: folder,
-        })
-    }
-
-    /// Builds a program of xtask/consumer offline, and runs it on PoCL.
-    fn run(&self, program: &str) -> Result<()> {
-        let sh = &self.sh;
-        sh.write_file(
-            "src/main.rs",
-            sh.read_file(crate::root().join("xtask/consumer").join(program))?,
-        )?;
-        cmd!(sh, "cargo fetch --quiet").run()?;
-        cmd!(sh, "cargo build --quiet --offline").run()?;
-        opencl::pocl()?;
-        let pocl = Setup::together(&[Runtime::Pocl]).context("PoCL is needed")?;
-        let status = pocl
-            .command(crate::root().join("target/debug/dependant"))
-            .status()?;
-        ensure!(status.success(), "{program} ended with {status}");
-        Ok(())
-    }
 }

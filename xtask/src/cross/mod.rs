@@ -1,17 +1,20 @@
 //! `cargo xtask cross`: other targets, with the oldest supported Rust.
 
 mod emulated;
+mod wine;
 
 use crate::features;
-use crate::install::rust;
+use crate::install::{apt, opencl, rust};
 use crate::steps::Step;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 pub const STEPS: &[Step] = &[
     ("cross: each feature set", feature_sets),
+    ("cross: comparison with clang", comparison_with_clang),
     ("cross: tests on i686 Linux", emulated::i686),
     ("cross: tests on aarch64 Linux", emulated::aarch64),
+    ("cross: Windows loader under Wine", wine::run),
 ];
 
 const TARGETS: &[&str] = &[
@@ -46,6 +49,33 @@ fn feature_sets() -> Result<()> {
         )
         .args(["--", "-Dwarnings", "-Aclippy::all"])
         .quiet()
+        .run()?;
+    }
+    Ok(())
+}
+
+/// For each target, tests/c_abi turns what clang says of the headers into a crate of constant
+/// assertions, which compiles only if Rust agrees.
+fn comparison_with_clang() -> Result<()> {
+    apt::install(&["clang"])?;
+    let (host, sh) = (crate::shell()?, shell()?);
+    host.set_var("OPENCL_HEADERS_DIR", opencl::pinned_headers()?);
+    let features = features::TESTED;
+    for target in TARGETS {
+        let folder = crate::root().join("target/cross/assertions").join(target);
+        cmd!(
+            host,
+            "cargo test --quiet -p opencl-sys --features={features} --test c_abi"
+        )
+        .args(["--", "--ignored", "write_assertions_for_target"])
+        .env("ABI_TARGET", target)
+        .env("ABI_CRATE", &folder)
+        .ignore_stdout()
+        .run()?;
+        cmd!(
+            sh,
+            "cargo check --quiet --target {target} --manifest-path {folder}/Cargo.toml"
+        )
         .run()?;
     }
     Ok(())

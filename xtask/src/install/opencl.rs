@@ -1,13 +1,19 @@
 //! OpenCL runtimes, loaders and headers.
 
 use super::{apt, conda, once, python};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::path::PathBuf;
-use test_support::paths;
+use test_support::{Runtime, Setup, paths};
 
 /// The system's PoCL and loader: all that a sample needs.
 pub fn pocl() -> Result<()> {
     apt::install(&["pocl-opencl-icd", "ocl-icd-libopencl1"])
+}
+
+/// Installs PoCL, and returns the setup that shows a program PoCL alone.
+pub fn on_pocl() -> Result<Setup> {
+    pocl()?;
+    Setup::together(&[Runtime::Pocl]).context("PoCL is needed")
 }
 
 /// Every CPU runtime and loader that the tests know.

@@ -9,17 +9,14 @@ use std::ptr::{null, null_mut};
 pub type Device = cl3::types::cl_device_id;
 pub type Context = cl3::types::cl_context;
 
-/// The first device of the first platform that has one.
+/// The first device of the first platform.
 pub fn first_device() -> Device {
     let platforms = cl3::platform::get_platform_ids().unwrap();
-    let first = |&platform| {
-        get_device_ids(platform, CL_DEVICE_TYPE_ALL)
-            .ok()?
-            .first()
-            .copied()
-    };
-    platforms.iter().find_map(first).expect("no device")
+    get_device_ids(platforms[0], CL_DEVICE_TYPE_ALL).unwrap()[0]
 }
+
+/// cl3 is measured on PoCL alone.
+pub use first_device as pocl_device;
 
 pub fn create_context(device: Device) -> Context {
     cl3::context::create_context(&[device], null(), None, null_mut()).unwrap()

@@ -9,22 +9,32 @@ use std::ptr::{null, null_mut};
 pub type Device = cl_device_id;
 pub type Context = cl_context;
 
-/// The first device of the first platform that has one.
+/// The first device of the first platform.
 pub fn first_device() -> Device {
-    let (mut platforms, mut count, mut device) = ([null_mut(); 8], 0, null_mut());
-    unsafe {
-        assert_eq!(
-            clGetPlatformIDs(8, platforms.as_mut_ptr(), &mut count),
-            CL_SUCCESS
-        );
-        for &platform in &platforms[..count as usize] {
-            let kind = CL_DEVICE_TYPE_ALL;
-            if clGetDeviceIDs(platform, kind, 1, &mut device, null_mut()) == CL_SUCCESS {
-                return device;
-            }
+    let mut platform = null_mut();
+    assert!(unsafe { clGetPlatformIDs(1, &mut platform, null_mut()) } == CL_SUCCESS);
+    device_of(platform)
+}
+
+/// PoCL's device, wherever the loader sorts it.
+pub fn pocl_device() -> Device {
+    let (mut platforms, mut count) = ([null_mut(); 2], 0);
+    assert!(unsafe { clGetPlatformIDs(2, platforms.as_mut_ptr(), &mut count) } == CL_SUCCESS);
+    for &platform in &platforms[..count as usize] {
+        let mut name = [0u8; 64];
+        let query = CL_PLATFORM_NAME;
+        unsafe { clGetPlatformInfo(platform, query, 64, name.as_mut_ptr().cast(), null_mut()) };
+        if name.starts_with(b"Portable") {
+            return device_of(platform);
         }
     }
-    panic!("no device")
+    panic!("no PoCL")
+}
+
+fn device_of(platform: cl_platform_id) -> Device {
+    let mut device = null_mut();
+    unsafe { clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()) };
+    device
 }
 
 pub fn create_context(device: Device) -> Context {

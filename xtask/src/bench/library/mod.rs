@@ -20,13 +20,10 @@ const TIMED_CALLS: f64 = 50_000_000.0;
 const ROUNDS: usize = 5;
 
 pub fn run() -> Result<()> {
-    opencl::pocl()?;
     apt::install(&["mesa-opencl-icd", "ocl-icd-opencl-dev", "valgrind"])?;
-    let pocl = Setup::together(&[Runtime::Pocl]).context("PoCL is needed")?;
-    let old_and_new = Setup::together(&[Runtime::Pocl, Runtime::Clover])
-        .context("Clover is needed")?
-        // Clover stays a 1.1 platform but has no device, so the calls still go to PoCL.
-        .env("LP_CL", "0");
+    let pocl = opencl::on_pocl()?;
+    let old_and_new =
+        Setup::together(&[Runtime::Pocl, Runtime::Clover]).context("Clover is needed")?;
 
     calls(&pocl, &old_and_new)?;
     threads(&pocl, &old_and_new)?;

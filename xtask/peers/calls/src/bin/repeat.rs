@@ -38,7 +38,7 @@ fn main() {
         panic!("usage: repeat CALL COUNT THREADS");
     };
     let (count, threads) = (count.parse().unwrap(), threads.parse().unwrap());
-    let device = first_device();
+    let device = pocl_device();
     let handles = [device as usize, create_context(device) as usize];
     repeat(call, 1, handles);
 
