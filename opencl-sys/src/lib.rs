@@ -24,6 +24,8 @@ mod dynamic;
 pub mod linked;
 mod macros;
 mod status;
+#[cfg(feature = "util")]
+mod util;
 mod vectors;
 
 pub use c::exports::*;
@@ -31,6 +33,8 @@ pub use c::exports::*;
 pub use dynamic::exports::*;
 pub use macros::*;
 pub use status::error_name;
+#[cfg(feature = "util")]
+pub use util::{args, info};
 pub use vectors::*;
 
 /// Whether the feature of this name is on: the calls that OpenCL 1.2 deprecated then reach the

@@ -23,13 +23,18 @@ pub fn check(status: cl_int) -> Result<(), cl_int> {
 
 /// The whole answer, however long.
 pub fn bytes(query: Query) -> Result<Vec<u8>, cl_int> {
+    elements(query, 0_u8).map(|(answer, _)| answer)
+}
+
+/// The whole answer written over enough copies of `blank`, and its size in bytes.
+pub fn elements<T: Copy>(query: Query, blank: T) -> Result<(Vec<T>, usize), cl_int> {
     let mut size = 0;
     check(query(0, ptr::null_mut(), &mut size))?;
-    let mut answer = filled(size, 0_u8)?;
-    if size != 0 {
+    let mut answer = filled(size.div_ceil(size_of::<T>().max(1)), blank)?;
+    if size_of_val(answer.as_slice()) != 0 {
         check(query(size, answer.as_mut_ptr().cast(), ptr::null_mut()))?;
     }
-    Ok(answer)
+    Ok((answer, size))
 }
 
 /// What a `clGet*Info` function says about `object`; empty if it is missing or fails.

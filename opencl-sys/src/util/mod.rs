@@ -1,0 +1,5 @@
+//! What every crate on top of raw OpenCL needs, as thin functions over raw handles.
+
+pub mod args;
+mod error;
+pub mod info;
