@@ -102,7 +102,8 @@ fn exports(items: &[Item]) -> String {
             None => names.push(name.to_owned()),
         }
     }
-    let group = |(gate, names): (String, Vec<String>)| {
+    let group = |(gate, mut names): (String, Vec<String>)| {
+        names.sort();
         format!(
             "\n{gate}pub use super::{{\n    {},\n}};\n",
             names.join(",\n    ")
