@@ -61,7 +61,7 @@ OPENCL_SYS_DECLARE(clGetKernelSuggestedLocalWorkSize)
 #ifndef CL_LAYER_PROPERTIES_LIST_END
 #define cl_loader_layers 1
 
-typedef cl_ulong cl_layer_properties;
+typedef cl_properties cl_layer_properties;
 
 /* cl_layer_properties */
 #define CL_LAYER_PROPERTIES_LIST_END 0
@@ -241,8 +241,8 @@ typedef struct _cl_kernel_allocation_info_intel {
 typedef cl_bitfield cl_svm_capabilities_khr;
 typedef cl_bitfield cl_svm_alloc_access_flags_khr;
 typedef cl_bitfield cl_svm_free_flags_khr;
-typedef cl_ulong cl_svm_alloc_properties_khr;
-typedef cl_ulong cl_svm_free_properties_khr;
+typedef cl_properties cl_svm_alloc_properties_khr;
+typedef cl_properties cl_svm_free_properties_khr;
 typedef cl_uint cl_svm_pointer_info_khr;
 
 /* cl_platform_info */

@@ -67,7 +67,11 @@ pub fn lay_over(mut known: Vec<Item>, found: Vec<Item>) -> Vec<Item> {
         // An extension that became final needs `beta` no more; nothing is ever hidden further.
         old.origin.beta &= item.origin.beta;
         old.origin.since = old.origin.since.min(item.origin.since);
-        old.declaration = item.declaration;
+        match (&mut old.declaration.kind, item.declaration.kind) {
+            // Its type may come from a comment that this release words differently.
+            (Kind::Constant { value, .. }, Kind::Constant { value: new, .. }) => *value = new,
+            (kind, new) => *kind = new,
+        }
     }
     known
 }

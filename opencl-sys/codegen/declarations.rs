@@ -57,7 +57,7 @@ pub fn tidy(parsed: Vec<Declaration>) -> Vec<Declaration> {
             }
         };
         match kind {
-            Kind::Union(_) => {}
+            Kind::Union(_) if name.contains("__bindgen") => {}
             _ if name.starts_with("pfn_") => keep(&name, Kind::Alias(format!("{}_fn", &name[4..]))),
             Kind::Function(_) => keep(function, kind),
             Kind::Alias(_) if function != name => {}

@@ -64,7 +64,10 @@ fn definition(item: &Item) -> String {
              /// {origin} A pointer to {name}, or null.\npub type {name}_fn = Option<{name}_t>;\n",
             render_functions::signature(signature).trim_end_matches(" -> ()")
         ),
-        Kind::Union(_) => String::new(),
+        Kind::Union(fields) => format!(
+            "/// {origin}\n#[repr(C)]\n#[derive(Clone, Copy)]\npub union {name} {{\n{}}}\n",
+            fields.iter().map(field).collect::<String>()
+        ),
     }
 }
 

@@ -873,7 +873,7 @@ pub type pfn_clGetLayerInfo = clGetLayerInfo_fn;
 pub type pfn_clInitLayer = clInitLayer_fn;
 
 /// Extension `cl_loader_layers`.
-pub type cl_layer_properties = cl_ulong;
+pub type cl_layer_properties = cl_properties;
 
 /// Extension `cl_loader_layers`.
 pub const CL_LAYER_PROPERTIES_LIST_END: cl_layer_properties = 0;
@@ -897,10 +897,10 @@ pub type cl_svm_alloc_access_flags_khr = cl_bitfield;
 pub type cl_svm_free_flags_khr = cl_bitfield;
 
 /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
-pub type cl_svm_alloc_properties_khr = cl_ulong;
+pub type cl_svm_alloc_properties_khr = cl_properties;
 
 /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
-pub type cl_svm_free_properties_khr = cl_ulong;
+pub type cl_svm_free_properties_khr = cl_properties;
 
 /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 pub type cl_svm_pointer_info_khr = cl_uint;
