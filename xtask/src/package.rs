@@ -73,6 +73,7 @@ fn documents_itself(sh: &Shell) -> Result<()> {
         ("fn.clCreateImage.html", "CL_VERSION_1_2"),
         ("constant.CL_DEVICE_SVM_CAPABILITIES.html", "CL_VERSION_2_0"),
         ("fn.is_available.html", "dynamic"),
+        ("fn.clFinish.html", "dynamic"),
         ("linked/index.html", "link"),
         ("info/index.html", "util"),
     ] {

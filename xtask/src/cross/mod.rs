@@ -45,9 +45,9 @@ fn feature_sets() -> Result<()> {
         eprintln!("features: {set}");
         cmd!(
             sh,
-            "cargo clippy --quiet -p opencl-sys --no-default-features --features={set} {targets...}"
+            "cargo check --quiet -p opencl-sys --no-default-features --features={set} {targets...}"
         )
-        .args(["--", "-Dwarnings", "-Aclippy::all"])
+        .env("RUSTFLAGS", "-Dwarnings")
         .quiet()
         .run()?;
     }

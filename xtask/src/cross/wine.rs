@@ -1,10 +1,9 @@
 //! Runs the Windows loader under Wine, whose OpenCL.dll passes OpenCL 1.2 on to the host's PoCL.
 
 use crate::dependant::Dependant;
-use crate::install::{apt, once, opencl};
+use crate::install::{apt, opencl};
 use anyhow::{Result, ensure};
 use std::path::Path;
-use test_support::paths;
 use xshell::{Shell, cmd};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
@@ -23,14 +22,12 @@ pub fn run() -> Result<()> {
     let (sh, root) = (&dependant.sh, crate::root());
     cmd!(sh, "cargo add --quiet --path {root} opencl-sys").run()?;
 
-    let prefix = paths::cache().join("wine");
-    let variables = [
-        ("WINEPREFIX", prefix.as_os_str()),
-        ("WINEDEBUG", "-all".as_ref()),
-    ];
-    once(&prefix, &["a Wine prefix"], |sh| {
-        Ok(cmd!(sh, "wine wineboot --init").envs(variables).run()?)
-    })?;
+    let prefix = sh.create_dir("wine")?;
+    let pocl = opencl::on_pocl()?
+        .env("WINEPREFIX", &prefix)
+        .env("WINEDEBUG", "-all")
+        // Otherwise Wine puts its own library in the place of any file of that name.
+        .env("WINEDLLOVERRIDES", "opencl=n,b");
 
     // The program's folder, and a working directory apart from it.
     let (beside, working) = (sh.create_dir("program")?, sh.create_dir("working")?);
@@ -40,12 +37,10 @@ pub fn run() -> Result<()> {
         let built = dependant.build(program, Some(TARGET))?;
         Ok(sh.copy_file(built.join("dependant.exe"), &executable)?)
     };
-    let pocl = opencl::on_pocl()?;
     let expect = |expected: &str, case: &str, library: &Path| -> Result<()> {
         let mut wine = pocl.command("wine");
         wine.arg(&executable)
             .current_dir(&working)
-            .envs(variables)
             .env("OPENCL_LIBRARY", library);
         let output = pocl.output_of(&mut wine);
         ensure!(
@@ -69,22 +64,15 @@ pub fn run() -> Result<()> {
     build_dll(sh, PLANTED, &beside.join("OpenCL.dll"))?;
     expect("system", "System32 comes first", unset)?;
 
-    let system = prefix.join("drive_c/windows/system32/opencl.dll");
-    let hidden = system.with_extension("hidden");
-    std::fs::rename(&system, &hidden)?;
-    let without_system = || {
-        expect("planted", "the program's folder comes next", unset)?;
-        sh.remove_path(beside.join("OpenCL.dll"))?;
-        expect("none", "the working directory is never searched", unset)?;
-        expect(
-            "planted",
-            "OPENCL_LIBRARY names a file",
-            Path::new(r".\OpenCL.dll"),
-        )
-    };
-    let result = without_system();
-    std::fs::rename(hidden, system)?;
-    result
+    sh.remove_path(prefix.join("drive_c/windows/system32/opencl.dll"))?;
+    expect("planted", "the program's folder comes next", unset)?;
+    sh.remove_path(beside.join("OpenCL.dll"))?;
+    expect("none", "the working directory is never searched", unset)?;
+    expect(
+        "planted",
+        "OPENCL_LIBRARY names a file",
+        Path::new(r".\OpenCL.dll"),
+    )
 }
 
 fn build_dll(sh: &Shell, source: &str, dll: &Path) -> Result<()> {
