@@ -8,8 +8,14 @@ use super::{platform, query};
 use crate::c::*;
 
 /// Names a function of the crate root, for [`supports`] and [`is_emulated`].
-#[derive(Clone, Copy)]
-pub struct Function(&'static Entry);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+// A constant may hold no reference to a static that changes, before Rust 1.89.
+pub struct Function(*const Entry);
+
+// SAFETY: it stands for `&'static Entry`, and entries are `Sync`.
+unsafe impl Send for Function {}
+// SAFETY: as above.
+unsafe impl Sync for Function {}
 
 macro_rules! name_functions {
     ($($(#[doc = $doc:literal])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
@@ -18,7 +24,7 @@ macro_rules! name_functions {
             pub const ALL: &[Self] = &[$(Self::$name),*];
             $(
                 #[doc = concat!("`", stringify!($name), "`")]
-                pub const $name: Self = Self(&entries::$name);
+                pub const $name: Self = Self(&raw const entries::$name);
             )*
         }
     };
@@ -28,17 +34,14 @@ with_functions!(name_functions);
 impl Function {
     /// Its C name.
     pub fn name(self) -> &'static str {
-        self.0.facts.name.to_str().unwrap_or_default()
+        self.entry().facts.name.to_str().unwrap_or_default()
+    }
+
+    fn entry(self) -> &'static Entry {
+        // SAFETY: every value comes from one of the constants, which point to statics.
+        unsafe { &*self.0 }
     }
 }
-
-impl PartialEq for Function {
-    fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self.0, other.0)
-    }
-}
-
-impl Eq for Function {}
 
 impl fmt::Debug for Function {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -60,13 +63,13 @@ impl fmt::Debug for Function {
 /// # assert!(!can_clone_kernels(std::ptr::null_mut()));
 /// ```
 pub fn supports(platform: cl_platform_id, function: Function) -> bool {
-    platform::find(platform).is_some_and(|platform| function.0.route(platform).is_some())
+    platform::find(platform).is_some_and(|platform| function.entry().route(platform).is_some())
 }
 
 /// Whether this platform serves `function` through other functions, an extension's included.
 pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
-    let route = platform::find(platform).and_then(|platform| function.0.route(platform));
-    route.is_some() && route != function.0.symbol()
+    let route = platform::find(platform).and_then(|platform| function.entry().route(platform));
+    route.is_some() && route != function.entry().symbol()
 }
 
 /// A platform's OpenCL version, packed as by `CL_MAKE_VERSION`, on OpenCL 1.0 too.
