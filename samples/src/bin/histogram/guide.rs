@@ -60,17 +60,27 @@ impl Guide {
     /// The slots that the kernel would choose among for `value`.
     #[inline]
     pub fn candidates(&self, value: f32) -> RangeInclusive<usize> {
-        let map = &self.map;
-        if self.even {
-            let position = map.position(value);
-            let slot = (position >> map.shift) as usize;
-            let doubtful = position & ((1 << map.shift) - 1) < map.doubt;
-            slot - usize::from(doubtful)..=slot
-        } else {
-            let entry = self.cells[map.cell(value)];
-            let first = (entry >> DEPTH_BITS) as usize;
-            first..=(first + (1 << depth(entry)) - 1).min(map.last_slot as usize)
+        match self.map.by_key {
+            0 => self.candidates_at(self.map.position(value)),
+            _ => self.candidates_in(self.map.cell(value)),
         }
+    }
+
+    #[inline]
+    fn candidates_at(&self, position: i32) -> RangeInclusive<usize> {
+        let cell = (position >> self.map.shift) as usize;
+        if !self.even {
+            return self.candidates_in(cell);
+        }
+        let doubtful = position & ((1 << self.map.shift) - 1) < self.map.doubt;
+        cell - usize::from(doubtful)..=cell
+    }
+
+    #[inline]
+    fn candidates_in(&self, cell: usize) -> RangeInclusive<usize> {
+        let entry = self.cells[cell];
+        let first = (entry >> DEPTH_BITS) as usize;
+        first..=(first + (1 << depth(entry)) - 1).min(self.map.last_slot as usize)
     }
 }
 
@@ -200,3 +210,6 @@ fn best_table(edges: &[f32], cells: usize) -> (Map, Vec<i32>) {
     };
     tables.min_by_key(steps).expect("there is always a keyed map")
 }
+
+#[cfg(test)]
+mod tests;
