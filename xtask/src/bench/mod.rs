@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: measures this project and its peers in one run.
 
+mod histogram;
 mod library;
 mod table;
 
@@ -16,10 +17,14 @@ pub struct Options {
 enum Part {
     /// The cost of calling, loading and building the crate
     Crate,
+    /// The histogram sample beside CUB, NumPy, boost-histogram and fast-histogram
+    Histogram(histogram::Options),
 }
 
 pub fn run(options: &Options) -> Result<()> {
     match &options.part {
-        Some(Part::Crate) | None => library::run(),
+        Some(Part::Crate) => library::run(),
+        Some(Part::Histogram(options)) => histogram::run(options),
+        None => library::run().and_then(|()| histogram::run(&histogram::Options::default())),
     }
 }
