@@ -66,5 +66,6 @@ pub fn has_compute_units(device: Device) -> bool {
 #[inline(always)]
 #[cfg(feature = "ours-util")]
 pub fn has_compute_units(device: Device) -> bool {
-    todo!()
+    let units = unsafe { info::device(device, info::CL_DEVICE_MAX_COMPUTE_UNITS) };
+    matches!(units, Ok(1..))
 }
