@@ -9,6 +9,7 @@ mod program;
 #[allow(missing_docs, clippy::missing_safety_doc)]
 pub mod query;
 mod status;
+pub mod steps;
 
 pub use anyhow::Result;
 pub use cleanup::{Cleanup, Handle};

@@ -9,6 +9,7 @@ mod lint;
 mod package;
 mod regen;
 mod run;
+mod spirv;
 mod steps;
 mod test;
 
@@ -34,6 +35,8 @@ enum Command {
     Package(steps::Filter),
     /// Write the checked-in bindings from the Khronos headers
     RegenBindings(regen::Options),
+    /// Compile the kernel of the sample `programs` to its checked-in SPIR-V
+    Spirv(spirv::Options),
     /// Measure this project beside its peers, and print the tables of docs/performance.md
     Bench(bench::Options),
 }
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Cross(filter) => filter.run(cross::STEPS),
         Command::Package(filter) => filter.run(package::STEPS),
         Command::RegenBindings(options) => regen::run(&options),
+        Command::Spirv(options) => spirv::run(&options),
         Command::Bench(options) => bench::run(&options),
     };
     match result {

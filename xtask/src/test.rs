@@ -28,6 +28,7 @@ const PACKAGES_FOR_ALL: &[&str] = &["clpeak", "clang-15", "llvm-spirv-15"];
 
 const STEPS_FOR_ALL: &[Step] = &[
     ("bindings are up to date", regen::check),
+    ("SPIR-V is up to date", crate::spirv::check),
     ("tests: workspace", || workspace(&strict_shell()?)),
     ("tests: PREFER_1_1", prefer_1_1),
     ("tests: bindgen on the pinned headers", || {

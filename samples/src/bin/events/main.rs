@@ -1,0 +1,21 @@
+//! Ordering commands with events: across queues, within one, and between devices.
+
+mod devices;
+mod out_of_order;
+mod overlap;
+mod profiling;
+
+use std::process::ExitCode;
+
+use samples::steps::{Options, Step};
+
+const STEPS: &[Step] = &[
+    ("overlap", overlap::run),
+    ("out-of-order", out_of_order::run),
+    ("profiling", profiling::run),
+    ("devices", devices::run),
+];
+
+fn main() -> ExitCode {
+    samples::run(|options: Options| options.run(STEPS))
+}

@@ -1,0 +1,57 @@
+//! The context that shares objects with OpenGL, and what happens on a platform that cannot.
+
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+use anyhow::bail;
+use opencl_sys::*;
+use samples::steps::require;
+use samples::{CallError, Cleanup, Device, Result, check};
+
+/// What names the window system's handle. With EGL it is `CL_EGL_DISPLAY_KHR` on every system.
+const DISPLAY: cl_context_properties = if cfg!(windows) { CL_WGL_HDC_KHR } else { CL_GLX_DISPLAY_KHR };
+
+pub fn run(device: &Device) -> Result<String> {
+    let can_share = supports(device.platform, Function::clGetGLContextInfoKHR);
+    require(!can_share, "the platform can share with OpenGL, but this sample has no OpenGL context")?;
+
+    // Drivers that share nothing crash in the sharing functions, so opencl-sys refuses the call.
+    let mut cleanup = Cleanup::default();
+    // SAFETY: the platform is valid, and the null handles reach no driver.
+    match unsafe { create_shared_context(device.platform, null_mut(), null_mut(), &mut cleanup) } {
+        Err(refusal) if refusal.status == CL_INVALID_OPERATION => {
+            Ok(format!("no sharing, and a clean refusal: {refusal}"))
+        }
+        Err(error) => bail!(error),
+        Ok(_) => bail!("a platform without sharing created a shared context"),
+    }
+}
+
+/// A context for `clCreateFromGLBuffer` and its kin, on the device that OpenGL draws with.
+///
+/// # Safety
+///
+/// The platform is valid. If it can share, the handles are those of `glXGetCurrentContext` and
+/// `glXGetCurrentDisplay`, or on Windows of `wglGetCurrentContext` and `wglGetCurrentDC`.
+unsafe fn create_shared_context(
+    platform: cl_platform_id,
+    gl_context: *mut c_void,
+    display: *mut c_void,
+    cleanup: &mut Cleanup,
+) -> Result<cl_context, CallError> {
+    #[rustfmt::skip]
+    let properties = [
+        CL_CONTEXT_PLATFORM, platform as cl_context_properties,
+        CL_GL_CONTEXT_KHR, gl_context as cl_context_properties,
+        DISPLAY, display as cl_context_properties,
+        0,
+    ];
+    let (mut device, mut status): (cl_device_id, _) = (null_mut(), CL_SUCCESS);
+    // SAFETY: the caller's promise, and the properties end in 0.
+    unsafe {
+        let (query, size) = (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, size_of::<cl_device_id>());
+        check!(clGetGLContextInfoKHR(properties.as_ptr(), query, size, (&raw mut device).cast(), null_mut()))?;
+        let context = check!(clCreateContext(properties.as_ptr(), 1, &device, None, null_mut(), &mut status), status)?;
+        Ok(cleanup.add(context))
+    }
+}
