@@ -34,7 +34,7 @@ pub use dynamic::exports::*;
 pub use macros::*;
 pub use status::error_name;
 #[cfg(feature = "util")]
-pub use util::{args, info};
+pub use util::{args, callback, info};
 pub use vectors::*;
 
 /// Whether the feature of this name is on: the calls that OpenCL 1.2 deprecated then reach the
