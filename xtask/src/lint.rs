@@ -57,7 +57,15 @@ fn rustdoc() -> Result<()> {
 
 fn ruff_and_mypy() -> Result<()> {
     let sh = crate::shell()?;
-    let bin = python::environment("lint", &["ruff==0.17.8", "mypy==2.5.0", conda::INSTALLER])?;
+    let bin = python::environment(
+        "lint",
+        &[
+            "ruff==0.17.8",
+            "mypy==2.5.0",
+            "numpy==2.4.6",
+            conda::INSTALLER,
+        ],
+    )?;
     cmd!(sh, "{bin}/ruff check").run()?;
     cmd!(sh, "{bin}/ruff format --check").run()?;
     Ok(cmd!(sh, "{bin}/mypy --strict --cache-dir target/mypy xtask").run()?)

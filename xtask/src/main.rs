@@ -1,5 +1,6 @@
 //! The project's commands. Each installs what it needs.
 
+mod abi;
 mod bench;
 mod cross;
 mod dependant;

@@ -9,15 +9,9 @@ use std::process::{self, Command};
 const NO_DEVICE: i32 = 3;
 
 #[derive(clap::Args)]
-#[command(disable_help_flag = true)]
 pub struct Options {
     /// The sample's name, such as histogram, and its arguments
-    #[arg(
-        value_name = "SAMPLE",
-        required = true,
-        trailing_var_arg = true,
-        allow_hyphen_values = true
-    )]
+    #[arg(value_name = "SAMPLE", required = true, trailing_var_arg = true)]
     words: Vec<OsString>,
 }
 

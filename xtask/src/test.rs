@@ -2,7 +2,7 @@
 
 use crate::install::{apt, opencl};
 use crate::steps::{Filter, Step};
-use crate::{cross, features, lint, package, regen};
+use crate::{abi, cross, features, lint, package, regen, spirv};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -26,33 +26,44 @@ const PACKAGES: &[&str] = &[
 /// What some tests are left out without. Not every release of Debian and Ubuntu has these.
 const PACKAGES_FOR_ALL: &[&str] = &["clpeak", "clang-15", "llvm-spirv-15"];
 
+const STRICT_TESTS: Step = ("tests: workspace", || workspace(&strict_shell()?));
+
 const STEPS_FOR_ALL: &[Step] = &[
     ("bindings are up to date", regen::check),
-    ("SPIR-V is up to date", crate::spirv::check),
-    ("tests: workspace", || workspace(&strict_shell()?)),
+    ("SPIR-V is up to date", spirv::check),
     ("tests: PREFER_1_1", prefer_1_1),
-    ("tests: bindgen on the pinned headers", || {
-        with_bindgen(&strict_shell()?)
-    }),
-    ("tests: bindgen on the system's headers", || {
-        with_bindgen(&crate::shell()?)
-    }),
+    (
+        "bindgen on the pinned headers",
+        abi::bindgen_on_pinned_headers,
+    ),
+    (
+        "bindgen on the system's headers",
+        abi::bindgen_on_system_headers,
+    ),
 ];
 
 pub fn run(options: &Options) -> Result<()> {
     opencl::pocl()?;
     apt::install(PACKAGES)?;
-    if !options.all {
+    if !options.all && !test_support::is_strict() {
         return options
             .filter
             .run(&[("tests: workspace", || workspace(&crate::shell()?))]);
     }
     apt::install(PACKAGES_FOR_ALL)?;
     opencl::all_runtimes()?;
-    opencl::libclang()?;
-    options
-        .filter
-        .run(&[lint::STEPS, STEPS_FOR_ALL, cross::STEPS, package::STEPS].concat())
+    let steps = match options.all {
+        true => &[
+            lint::STEPS,
+            &[STRICT_TESTS],
+            STEPS_FOR_ALL,
+            cross::STEPS,
+            package::STEPS,
+        ]
+        .concat(),
+        false => &[STRICT_TESTS][..],
+    };
+    options.filter.run(steps)
 }
 
 /// Tests started here compare with the pinned headers, and leave nothing out.
@@ -79,10 +90,4 @@ fn prefer_1_1() -> Result<()> {
         "cargo test --no-fail-fast -p opencl-sys --features={features} --test guards"
     )
     .run()?)
-}
-
-/// Generates the bindings in build.rs, and has C judge them.
-fn with_bindgen(sh: &Shell) -> Result<()> {
-    let features = features::TESTED;
-    Ok(cmd!(sh, "cargo test --no-fail-fast -p opencl-sys --features={features},bindgen --test c_abi --test loader").run()?)
 }

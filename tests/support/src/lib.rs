@@ -53,6 +53,6 @@ mod setup;
 pub use child::on_each;
 pub use outcome::{Outcome, Status};
 pub use paths::{binary, cdylib};
-pub use policy::{has_program, require};
+pub use policy::{has_program, is_strict, require};
 pub use runtime::{Loader, Runtime};
 pub use setup::{Setup, with_each_loader};

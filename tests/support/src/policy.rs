@@ -12,7 +12,7 @@ pub fn require(what: &str, present: bool) -> bool {
     static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if !present {
         let advice = format!("{what} is not installed; `cargo xtask test --all` installs it");
-        assert!(!is_set("OPENCL_TEST_STRICT") && !is_set("CI"), "{advice}");
+        assert!(!is_strict(), "{advice}");
         if REPORTED.lock().unwrap().insert(what.to_owned()) {
             // Not eprintln: the test harness hides that when the test passes.
             let _ = writeln!(io::stderr(), "left out: {advice}");
@@ -27,8 +27,10 @@ pub fn has_program(program: &str) -> bool {
     require(program, which::which(program).is_ok())
 }
 
-fn is_set(variable: &str) -> bool {
-    env::var(variable).is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
+/// Whether nothing may be left out: as `OPENCL_TEST_STRICT` says, and without that as `CI` says.
+pub fn is_strict() -> bool {
+    let value = env::var("OPENCL_TEST_STRICT").or_else(|_| env::var("CI"));
+    value.is_ok_and(|value| !matches!(value.as_str(), "" | "0" | "false"))
 }
 
 /// Whether the list in `variable` has `name`, or `None` when there is no list.

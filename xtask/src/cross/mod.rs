@@ -3,9 +3,9 @@
 mod emulated;
 mod wine;
 
-use crate::features;
-use crate::install::{apt, opencl, rust};
+use crate::install::{opencl, rust};
 use crate::steps::Step;
+use crate::{abi, features};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
@@ -54,27 +54,13 @@ fn feature_sets() -> Result<()> {
     Ok(())
 }
 
-/// For each target, tests/c_abi turns what clang says of the headers into a crate of constant
-/// assertions, which compiles only if Rust agrees.
 fn comparison_with_clang() -> Result<()> {
-    apt::install(&["clang"])?;
-    let (host, sh) = (crate::shell()?, shell()?);
-    host.set_var("OPENCL_HEADERS_DIR", opencl::pinned_headers()?);
-    let features = features::TESTED;
+    let (sh, headers) = (shell()?, opencl::pinned_headers()?);
     for target in TARGETS {
-        let folder = crate::root().join("target/cross/assertions").join(target);
-        cmd!(
-            host,
-            "cargo test --quiet -p opencl-sys --features={features} --test c_abi"
-        )
-        .args(["--", "--ignored", "write_assertions_for_target"])
-        .env("ABI_TARGET", target)
-        .env("ABI_CRATE", &folder)
-        .ignore_stdout()
-        .run()?;
+        let manifest = abi::write_assertions(target, &headers, true)?;
         cmd!(
             sh,
-            "cargo check --quiet --target {target} --manifest-path {folder}/Cargo.toml"
+            "cargo check --quiet --target {target} --manifest-path {manifest}"
         )
         .run()?;
     }
