@@ -6,7 +6,6 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use opencl_sys::*;
 
-use crate::query::{device_text, device_value};
 use crate::{CallError, check, narrate};
 
 const WHAT_TO_INSTALL: &str = if cfg!(target_os = "linux") {
@@ -107,7 +106,7 @@ impl DeviceOptions {
             for (device_index, id) in ids.into_iter().enumerate() {
                 if allows(self.device, device_index) {
                     // SAFETY: the handle comes from `clGetDeviceIDs`.
-                    let name = unsafe { device_text(id, CL_DEVICE_NAME) }?;
+                    let name = unsafe { info::device(id, info::CL_DEVICE_NAME) }?;
                     found.push(Device { platform, id, name, platform_index, device_index });
                 }
             }
@@ -202,29 +201,29 @@ enum Class {
 
 impl Merit {
     unsafe fn of(device: cl_device_id) -> Result<Self> {
+        narrate("  clGetDeviceInfo");
         // SAFETY: the caller vouches for the handle.
         unsafe {
-            let number = |name| device_value::<cl_uint>(device, name);
-            let class = match device_value::<cl_device_type>(device, CL_DEVICE_TYPE)? & !CL_DEVICE_TYPE_DEFAULT {
+            let class = match info::device(device, info::CL_DEVICE_TYPE)? & !CL_DEVICE_TYPE_DEFAULT {
                 CL_DEVICE_TYPE_GPU => Class::Gpu,
                 CL_DEVICE_TYPE_ACCELERATOR => Class::Accelerator,
                 CL_DEVICE_TYPE_CPU => Class::Cpu,
                 _ => Class::Other,
             };
-            let version = device_text(device, CL_DEVICE_VERSION)?;
+            let version = info::device(device, info::CL_DEVICE_VERSION)?;
             // OpenCL 1.0 has neither of the queries whose failure is passed over here.
             Ok(Self {
-                available: number(CL_DEVICE_AVAILABLE)? != CL_FALSE,
+                available: info::device(device, info::CL_DEVICE_AVAILABLE)?,
                 class,
                 current: !version.starts_with("OpenCL 1.0") && !version.starts_with("OpenCL 1.1"),
                 own_memory: class != Class::Cpu
-                    && number(CL_DEVICE_HOST_UNIFIED_MEMORY).is_ok_and(|unified| unified == CL_FALSE),
+                    && info::device(device, info::CL_DEVICE_HOST_UNIFIED_MEMORY).is_ok_and(|unified| !unified),
                 cpu_vector_width: match class {
-                    Class::Cpu => number(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).unwrap_or(0),
+                    Class::Cpu => info::device(device, info::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT).unwrap_or(0),
                     _ => 0,
                 },
-                units_times_clock: u64::from(number(CL_DEVICE_MAX_COMPUTE_UNITS)?)
-                    * u64::from(number(CL_DEVICE_MAX_CLOCK_FREQUENCY)?),
+                units_times_clock: u64::from(info::device(device, info::CL_DEVICE_MAX_COMPUTE_UNITS)?)
+                    * u64::from(info::device(device, info::CL_DEVICE_MAX_CLOCK_FREQUENCY)?),
             })
         }
     }

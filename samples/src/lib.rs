@@ -6,8 +6,6 @@ mod cleanup;
 mod device;
 mod exit;
 mod program;
-#[allow(missing_docs, clippy::missing_safety_doc)]
-pub mod query;
 mod status;
 pub mod steps;
 

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use anyhow::{Result, bail};
 use opencl_sys::*;
 
-use crate::{CallError, check, query};
+use crate::{CallError, check, narrate};
 
 /// Creates a program from one source text.
 ///
@@ -32,7 +32,8 @@ pub unsafe fn build_program(program: cl_program, device: cl_device_id, options: 
         let Err(error) = check!(clBuildProgram(program, 1, &device, options.as_ptr(), None, null_mut())) else {
             return Ok(());
         };
-        match query::build_log(program, device) {
+        narrate("  clGetProgramBuildInfo");
+        match info::build(program, device, info::CL_PROGRAM_BUILD_LOG) {
             Ok(log) if !log.trim().is_empty() => bail!("{error}. Build log:\n{}", log.trim_end()),
             _ => Err(error.into()),
         }

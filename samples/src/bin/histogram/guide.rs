@@ -57,30 +57,17 @@ impl Guide {
         Self { map, even, bounds, cells }
     }
 
-    /// The slots that the kernel would choose among for `value`.
-    #[inline]
-    pub fn candidates(&self, value: f32) -> RangeInclusive<usize> {
-        match self.map.by_key {
-            0 => self.candidates_at(self.map.position(value)),
-            _ => self.candidates_in(self.map.cell(value)),
+    /// Where the kernel would start its search for each of `values`.
+    pub fn first_slots(&self, values: &[f32], slots: &mut [i32]) {
+        let map = self.map;
+        let pairs = slots.iter_mut().zip(values);
+        if self.even {
+            pairs.for_each(|(slot, &value)| *slot = (map.position(value) - map.doubt) >> map.shift);
+        } else {
+            // Two loops, so that the first is vectorised.
+            pairs.for_each(|(slot, &value)| *slot = map.cell(value) as i32);
+            slots[..values.len()].iter_mut().for_each(|slot| *slot = self.cells[*slot as usize] >> DEPTH_BITS);
         }
-    }
-
-    #[inline]
-    fn candidates_at(&self, position: i32) -> RangeInclusive<usize> {
-        let cell = (position >> self.map.shift) as usize;
-        if !self.even {
-            return self.candidates_in(cell);
-        }
-        let doubtful = position & ((1 << self.map.shift) - 1) < self.map.doubt;
-        cell - usize::from(doubtful)..=cell
-    }
-
-    #[inline]
-    fn candidates_in(&self, cell: usize) -> RangeInclusive<usize> {
-        let entry = self.cells[cell];
-        let first = (entry >> DEPTH_BITS) as usize;
-        first..=(first + (1 << depth(entry)) - 1).min(self.map.last_slot as usize)
     }
 }
 
@@ -134,7 +121,11 @@ impl Map {
     /// The kernel's `positions_of`.
     #[inline]
     fn position(&self, value: f32) -> i32 {
-        ((value - self.origin) * self.scale).max(self.low).min(self.high) as i32 + self.bias
+        let scaled = (value - self.origin) * self.scale;
+        let scaled = if scaled > self.low { scaled } else { self.low };
+        let scaled = if scaled < self.high { scaled } else { self.high };
+        // SAFETY: it lies between `low` and `high`, which fit in 31 bits. `as` is not vectorised.
+        self.bias + unsafe { scaled.to_int_unchecked::<i32>() }
     }
 
     #[inline]

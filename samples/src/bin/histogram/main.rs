@@ -133,7 +133,7 @@ unsafe fn histogram(options: &Options) -> Result<()> {
             let padded = (present as usize).next_multiple_of(plan.tile);
             let mut chunk_cleanup = Cleanup::default();
 
-            // Write.
+            // Write. A staging buffer is soon reused, so the host counts each piece while it moves.
             let mut unchecked: &[f32] = &[];
             if plan.lazy {
                 // The runtime moves this memory when a kernel needs it. If aligned, it may not have to.
@@ -153,19 +153,9 @@ unsafe fn histogram(options: &Options) -> Result<()> {
                     let piece = slice::from_raw_parts_mut(*mapped, plan.piece.min(padded - offset));
                     let (at, bytes) = (offset * size_of::<f32>(), size_of_val(piece));
                     let filled = input.fill(start + offset as u64, piece)?;
-                    let mut event = null_mut();
-                    check!(clEnqueueWriteBuffer(
-                        queue,
-                        values,
-                        CL_FALSE,
-                        at,
-                        bytes,
-                        mapped.cast(),
-                        0,
-                        null(),
-                        &mut event
-                    ))?;
-                    *last_write = Some(chunk_cleanup.add(event));
+                    let (from, mut done) = (mapped.cast(), null_mut());
+                    check!(clEnqueueWriteBuffer(queue, values, CL_FALSE, at, bytes, from, 0, null(), &mut done))?;
+                    *last_write = Some(chunk_cleanup.add(done));
                     check!(clFlush(queue))?;
                     reference.iter_mut().for_each(|reference| reference.count(filled));
                 }
@@ -186,19 +176,9 @@ unsafe fn histogram(options: &Options) -> Result<()> {
                 (must_read && plan.rows > 1, merge, plan.row_items()),
             ] {
                 if wanted {
-                    let mut event = null_mut();
-                    check!(clEnqueueNDRangeKernel(
-                        queue,
-                        kernel,
-                        1,
-                        null(),
-                        &items,
-                        &plan.group_size,
-                        0,
-                        null(),
-                        &mut event
-                    ))?;
-                    events.push(chunk_cleanup.add(event));
+                    let (group, mut done) = (plan.group_size, null_mut());
+                    check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &items, &group, 0, null(), &mut done))?;
+                    events.push(chunk_cleanup.add(done));
                 }
             }
 
@@ -277,10 +257,9 @@ unsafe fn set_argument<T>(kernel: cl_kernel, index: cl_uint, value: &T) -> Resul
 
 /// How long a finished command ran, by the device's clock.
 unsafe fn duration(event: cl_event) -> Result<Duration> {
-    let time = |name| {
-        let mut time: cl_ulong = 0;
-        unsafe { check!(clGetEventProfilingInfo(event, name, 8, (&raw mut time).cast(), null_mut())) }.map(|()| time)
-    };
-    let (start, end) = (time(CL_PROFILING_COMMAND_START)?, time(CL_PROFILING_COMMAND_END)?);
+    narrate("  clGetEventProfilingInfo");
+    // SAFETY: the caller vouches for the event.
+    let time = |name| unsafe { info::profiling(event, name) };
+    let (start, end) = (time(info::CL_PROFILING_COMMAND_START)?, time(info::CL_PROFILING_COMMAND_END)?);
     Ok(Duration::from_nanos(end.saturating_sub(start)))
 }

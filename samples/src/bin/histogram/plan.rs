@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use opencl_sys::*;
-use samples::query::device_value;
+use samples::narrate;
 
 use crate::input::BLOCK;
 
@@ -58,17 +58,18 @@ impl Limits {
     /// `device` is valid.
     pub unsafe fn of(device: cl_device_id) -> Result<Self> {
         let size = |bytes: cl_ulong| usize::try_from(bytes).unwrap_or(usize::MAX);
+        narrate("  clGetDeviceInfo");
         // SAFETY: the caller vouches for the handle.
         unsafe {
             Ok(Self {
-                cpu_like: device_value::<cl_device_type>(device, CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_CPU != 0
-                    && device_value::<cl_uint>(device, CL_DEVICE_LOCAL_MEM_TYPE)? == CL_GLOBAL
-                    && device_value::<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
-                shares_host_memory: device_value::<cl_uint>(device, CL_DEVICE_HOST_UNIFIED_MEMORY)? != CL_FALSE,
-                compute_units: device_value::<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1) as usize,
-                group_size: device_value::<usize>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
-                local_bytes: size(device_value(device, CL_DEVICE_LOCAL_MEM_SIZE)?),
-                buffer_bytes: size(device_value(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)?),
+                cpu_like: info::device(device, info::CL_DEVICE_TYPE)? & CL_DEVICE_TYPE_CPU != 0
+                    && info::device(device, info::CL_DEVICE_LOCAL_MEM_TYPE)? == CL_GLOBAL
+                    && info::device(device, info::CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)? > 1,
+                shares_host_memory: info::device(device, info::CL_DEVICE_HOST_UNIFIED_MEMORY)?,
+                compute_units: info::device(device, info::CL_DEVICE_MAX_COMPUTE_UNITS)?.max(1) as usize,
+                group_size: info::device(device, info::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
+                local_bytes: size(info::device(device, info::CL_DEVICE_LOCAL_MEM_SIZE)?),
+                buffer_bytes: size(info::device(device, info::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?),
             })
         }
     }

@@ -19,6 +19,16 @@ fn position(map: &Map, value: f32, round_up: [bool; 2], flushes: bool) -> i32 {
     scaled.clamp(map.low, map.high) as i32 + map.bias
 }
 
+/// The slots that the kernel chooses among at this position.
+fn candidates(guide: &Guide, position: i32) -> RangeInclusive<usize> {
+    let cell = (position >> guide.map.shift) as usize;
+    if guide.even {
+        return cell - usize::from(position % (1 << guide.map.shift) < guide.map.doubt)..=cell;
+    }
+    let first = (guide.cells[cell] >> DEPTH_BITS) as usize;
+    first..=first + (1 << depth(guide.cells[cell])) - 1
+}
+
 #[test]
 fn the_true_slot_is_always_a_candidate() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
@@ -39,7 +49,7 @@ fn the_true_slot_is_always_a_candidate() {
         let near_edges = finite.flat_map(|&edge| [below(edge), edge, above(edge)]);
         for value in near_edges.chain([f32::NEG_INFINITY, f32::MIN, 0.0, f32::MAX, f32::INFINITY]) {
             let slot = edges.partition_point(|&edge| edge <= value);
-            let candidates = guide.candidates_at(position(&guide.map, value, rng.random(), rng.random()));
+            let candidates = candidates(&guide, position(&guide.map, value, rng.random(), rng.random()));
             assert!(candidates.contains(&slot), "case {case}: {value:e} is in {slot}, not {candidates:?}");
         }
     }
