@@ -16,17 +16,19 @@ pub fn files(items: &[Item]) -> BTreeMap<String, String> {
         files.insert(format!("{name}.rs"), format!("{BANNER}// {about}\n{body}"));
     };
     let mut modules = "\n#[macro_use]\nmod function_list;\n#[macro_use]\nmod extension_list;\n\
-        pub mod exports;\n"
+        pub mod exports;\n\n// One module for all: each glob import of this many names slows the build.\n"
         .to_owned();
     for (topic, about) in TOPICS {
-        let mut body = "\n#[allow(unused_imports)]\nuse super::*;\n".to_owned();
         let items: Vec<&Item> = items.iter().filter(|item| item.topic == topic).collect();
-        body.extend(items.iter().map(|item| format!("\n{}", definition(item))));
+        let mut body: String = items
+            .iter()
+            .map(|item| format!("\n{}", definition(item)))
+            .collect();
         if topic == "errors" {
             body += &status_names(&items);
         }
         add(topic, about, body);
-        modules += &format!("\nmod {topic};\npub use {topic}::*;\n");
+        modules += &format!("include!(\"{topic}.rs\");\n");
     }
     add("mod", "Every item, whatever the features.", modules);
     add("exports", "What each feature shows.", exports(items));

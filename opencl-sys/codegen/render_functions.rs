@@ -92,7 +92,7 @@ fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
     };
     let revision = revision(items, name).unwrap_or_default();
     let revisions = match function_facts::compatible_revisions(name, revision, origin.beta) {
-        Some((first, last)) => format!("Some({first:#X}..={last:#X})"),
+        Some((first, last)) => format!("Some(({first:#X}, {last:#X}))"),
         None => "None".to_owned(),
     };
     let entries = functions.iter().filter_map(|function| {
@@ -101,9 +101,8 @@ fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
             .iter()
             .map(|name| format!("feature: {name:?}, "))
             .collect();
-        if has_slot(items, function.name()) {
-            facts += &format!("slot: {}, ", function.name());
-        }
+        facts += &format!("pointer: {}_fn, ", function.name());
+        facts += &format!("slot: {:?}, ", slot(items, function.name()));
         entry(function, &facts)
     });
     format!(
@@ -115,10 +114,13 @@ fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
     )
 }
 
-fn has_slot(items: &[Item], function: &str) -> bool {
-    let table = items.iter().find(|item| item.name() == "cl_icd_dispatch");
-    matches!(table.map(|item| &item.declaration.kind),
-        Some(Kind::Struct(slots)) if slots.iter().any(|slot| slot.name == function))
+/// The function's index in the dispatch table.
+fn slot(items: &[Item], function: &str) -> Option<usize> {
+    let table = items.iter().find(|item| item.name() == "cl_icd_dispatch")?;
+    let Kind::Struct(slots) = &table.declaration.kind else {
+        return None;
+    };
+    slots.iter().position(|slot| slot.name == function)
 }
 
 fn entry(function: &Item, facts: &str) -> Option<String> {

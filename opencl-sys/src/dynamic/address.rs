@@ -4,6 +4,7 @@ use core::ffi::c_void;
 use core::ptr::NonNull;
 
 #[derive(Clone, Copy, PartialEq)]
+#[repr(transparent)]
 pub struct Address(NonNull<c_void>);
 
 // SAFETY: it points to code, which any thread may run.

@@ -17,12 +17,18 @@ use super::platform::{self, Platform};
 use super::subject::Subject;
 use crate::c::*;
 
+/// A name that ends in a NUL, as a C string.
+pub fn c_name(name: &'static str) -> &'static CStr {
+    CStr::from_bytes_with_nul(name.as_bytes()).unwrap_or_default()
+}
+
 /// Decides what serves a function on a platform, if anything does.
 pub type Rule = fn(&Entry, &Platform) -> Option<Address>;
 
 /// What the function list says about a function.
 pub struct Facts {
-    pub name: &'static CStr,
+    /// Ends in a NUL. Making it a `CStr` at compile time would slow the build.
+    pub name: &'static str,
     pub since: cl_version,
     /// Of its slot in `cl_icd_dispatch`.
     pub offset: usize,
@@ -155,6 +161,10 @@ impl Entry {
         self.slot.store(self.facts.guard, Release);
     }
 
+    pub fn name(&self) -> &'static CStr {
+        c_name(self.facts.name)
+    }
+
     /// What serves the function on this platform.
     pub fn route(&self, platform: &Platform) -> Option<Address> {
         (self.facts.rule)(self, platform)
@@ -163,7 +173,7 @@ impl Entry {
     /// The library's function. A loader has one whatever its drivers have.
     pub fn symbol(&self) -> Option<Address> {
         let library = library::for_calls()?;
-        *self.symbol.get_or_init(|| library.symbol(self.facts.name))
+        *self.symbol.get_or_init(|| library.symbol(self.name()))
     }
 
     /// The driver's function, where it can be seen.
@@ -171,7 +181,7 @@ impl Entry {
         if platform.version < self.facts.since {
             return None;
         }
-        platform.entry_point(self.facts.name, self.facts.offset)
+        platform.entry_point(self.name(), self.facts.offset)
     }
 
     /// The library's function, if it leads to one of this platform's.

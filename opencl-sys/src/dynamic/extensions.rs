@@ -16,6 +16,7 @@ impl Platform {
     }
 
     /// Each revision of the extension that the platform and its devices report.
+    #[inline]
     pub fn revisions(&self, extension: &str) -> Vec<cl_version> {
         let lists = self.answers(
             CL_PLATFORM_EXTENSIONS_WITH_VERSION,

@@ -21,6 +21,7 @@ pub struct Library {
 
 impl Library {
     /// The name or path that it was opened by.
+    #[inline]
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -64,12 +65,14 @@ pub struct LoadError {
 
 impl LoadError {
     /// Each library that was tried, in order, and why it would not do.
+    #[inline]
     pub fn attempts(&self) -> &[(PathBuf, String)] {
         &self.attempts
     }
 }
 
 impl fmt::Display for LoadError {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut separator = "cannot load OpenCL: ";
         for (path, reason) in &self.attempts {
@@ -83,6 +86,7 @@ impl fmt::Display for LoadError {
 impl Error for LoadError {}
 
 /// Whether a library loads and has at least one platform.
+#[inline]
 pub fn is_available() -> bool {
     load().is_ok() && !platform::all().is_empty()
 }

@@ -1,4 +1,6 @@
 //! The functions of the crate root, and all that stands between them and the library.
+//!
+//! What the table does not call is `#[inline]`, so that only programs that use it compile it.
 
 mod address;
 mod emulate;

@@ -134,7 +134,7 @@ rules! { |entry, platform|
     }),
     // Khronos' loader does not export it.
     clGetGLContextInfoKHR => gl_sharing(entry, platform)
-        .or_else(|| from_extension(platform, "cl_khr_gl_sharing", entry.facts.name, Some(entry.facts.offset))),
+        .or_else(|| from_extension(platform, "cl_khr_gl_sharing", entry.name(), Some(entry.facts.offset))),
 
     // A driver may abort for a device that takes no IL.
     clSetProgramSpecializationConstant => entry.native(platform).and_then(|native| {

@@ -3,29 +3,30 @@
 use core::fmt;
 
 use super::entry::Entry;
-use super::table::{entries, functions::*};
+use super::table::entries;
+use super::table::functions::{clGetDeviceInfo, clGetPlatformInfo};
 use super::{platform, query};
 use crate::c::*;
 
-/// Names a function of the crate root, for [`supports`] and [`is_emulated`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-// A constant may hold no reference to a static that changes, before Rust 1.89.
-pub struct Function(*const Entry);
-
-// SAFETY: it stands for `&'static Entry`, and entries are `Sync`.
-unsafe impl Send for Function {}
-// SAFETY: as above.
-unsafe impl Sync for Function {}
-
 macro_rules! name_functions {
     ($($(#[doc = $doc:literal])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
+        /// Names a function of the crate root, for [`supports`] and [`is_emulated`].
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Function {
+            $($(#[doc = $doc])* $name,)*
+        }
+
         impl Function {
             /// Every function, whatever the version features.
             pub const ALL: &[Self] = &[$(Self::$name),*];
-            $(
-                #[doc = concat!("`", stringify!($name), "`")]
-                pub const $name: Self = Self(&raw const entries::$name);
-            )*
+
+            #[inline]
+            fn entry(self) -> &'static Entry {
+                match self {
+                    $(Self::$name => &entries::$name,)*
+                }
+            }
         }
     };
 }
@@ -33,17 +34,14 @@ with_functions!(name_functions);
 
 impl Function {
     /// Its C name.
+    #[inline]
     pub fn name(self) -> &'static str {
-        self.entry().facts.name.to_str().unwrap_or_default()
-    }
-
-    fn entry(self) -> &'static Entry {
-        // SAFETY: every value comes from one of the constants, which point to statics.
-        unsafe { &*self.0 }
+        self.entry().facts.name.trim_end_matches('\0')
     }
 }
 
 impl fmt::Debug for Function {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
     }
@@ -62,11 +60,13 @@ impl fmt::Debug for Function {
 /// }
 /// # assert!(!can_clone_kernels(std::ptr::null_mut()));
 /// ```
+#[inline]
 pub fn supports(platform: cl_platform_id, function: Function) -> bool {
     platform::find(platform).is_some_and(|platform| function.entry().route(platform).is_some())
 }
 
 /// Whether this platform serves `function` through other functions, an extension's included.
+#[inline]
 pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
     let route = platform::find(platform).and_then(|platform| function.entry().route(platform));
     route.is_some() && route != function.entry().symbol()
@@ -79,6 +79,7 @@ pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
 /// # Safety
 ///
 /// `platform` is null or a platform of the loaded library.
+#[inline]
 pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, cl_int> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
     version(&|size, value, needed| unsafe {
@@ -91,6 +92,7 @@ pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, c
 /// # Safety
 ///
 /// `device` is null or a live device.
+#[inline]
 pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, cl_int> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
     version(&|size, value, needed| unsafe {
@@ -98,6 +100,7 @@ pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, cl_int>
     })
 }
 
+#[inline]
 fn version(query: query::Query) -> Result<cl_version, cl_int> {
     query::parse_version(&query::bytes(query)?).ok_or(CL_INVALID_VALUE)
 }

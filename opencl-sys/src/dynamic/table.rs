@@ -1,6 +1,5 @@
 //! The functions of the crate root, each with its entry, resolver and guard.
 
-use core::ffi::CStr;
 use core::mem::{offset_of, transmute};
 
 use super::entry::{Entry, Facts};
@@ -9,14 +8,6 @@ use super::rules;
 use super::subject::{Subject, subject};
 use crate::c::*;
 use crate::macros::CL_MAKE_VERSION;
-
-/// A name with its NUL appended, as a C string.
-pub(super) const fn c_name(name: &'static str) -> &'static CStr {
-    match CStr::from_bytes_with_nul(name.as_bytes()) {
-        Ok(name) => name,
-        Err(_) => c"",
-    }
-}
 
 /// Every loaded library has `clGetPlatformIDs`. Without one, answer as a loader without drivers.
 macro_rules! unserved {
@@ -42,11 +33,6 @@ macro_rules! table {
             $(errcode: $errcode:ident,)?
         }
     )*) => {
-        mod types {
-            use super::*;
-            $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*
-        }
-
         /// All of them, whatever the features: the emulations call each other.
         #[allow(clippy::missing_safety_doc, reason = "the reference page has the contract")]
         #[allow(dead_code)]
@@ -66,41 +52,42 @@ macro_rules! table {
             $($(#[cfg(feature = $feature)])? pub use super::functions::$name;)*
         }
 
-        mod resolvers {
+        mod types {
             use super::*;
-            $(pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
-                // SAFETY: every route has this signature; the arguments are the caller's promise.
-                unsafe {
-                    match entries::$name.resolve(subject!($name $($parameter)*)) {
-                        Ok(route) => transmute::<*mut c_void, types::$name>(route)($($parameter),*),
-                        Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
-                    }
-                }
-            })*
-        }
-
-        mod guards {
-            use super::*;
-            $(pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
-                // SAFETY: as in the resolver.
-                unsafe {
-                    let route = entries::$name.shortcut(subject!($name $($parameter)*).handle);
-                    transmute::<*mut c_void, types::$name>(route)($($parameter),*)
-                }
-            })*
+            $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*
         }
 
         /// A static each, so that the linker drops the functions that a program never calls.
         pub(super) mod entries {
             use super::*;
-            $(pub static $name: Entry = Entry::new(Facts {
-                name: c_name(concat!(stringify!($name), "\0")),
-                since: CL_MAKE_VERSION($major, $minor, 0),
-                offset: offset_of!(cl_icd_dispatch, $name),
-                rule: rules::$name,
-                resolver: resolvers::$name as *mut c_void,
-                guard: guards::$name as *mut c_void,
-            });)*
+            $(pub static $name: Entry = {
+                unsafe extern "system" fn resolver($($parameter: $type),*) -> $result {
+                    // SAFETY: every route has this signature; the arguments are the caller's promise.
+                    unsafe {
+                        match $name.resolve(subject!($name $($parameter)*)) {
+                            Ok(route) => transmute::<*mut c_void, types::$name>(route)($($parameter),*),
+                            Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
+                        }
+                    }
+                }
+
+                unsafe extern "system" fn guard($($parameter: $type),*) -> $result {
+                    // SAFETY: as in the resolver.
+                    unsafe {
+                        let route = $name.shortcut(subject!($name $($parameter)*).handle);
+                        transmute::<*mut c_void, types::$name>(route)($($parameter),*)
+                    }
+                }
+
+                Entry::new(Facts {
+                    name: concat!(stringify!($name), "\0"),
+                    since: CL_MAKE_VERSION($major, $minor, 0),
+                    offset: offset_of!(cl_icd_dispatch, $name),
+                    rule: rules::$name,
+                    resolver: resolver as *mut c_void,
+                    guard: guard as *mut c_void,
+                })
+            };)*
         }
     };
 }

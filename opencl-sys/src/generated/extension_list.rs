@@ -9,54 +9,54 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
             fn clGetGLContextInfoKHR(properties: *const cl_context_properties, param_name: cl_gl_context_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { slot: clGetGLContextInfoKHR, }
+            { pointer: clGetGLContextInfoKHR_fn, slot: Some(74), }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
             fn clCreateFromGLBuffer(context: cl_context, flags: cl_mem_flags, bufobj: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromGLBuffer, errcode: errcode_ret, }
+            { pointer: clCreateFromGLBuffer_fn, slot: Some(66), errcode: errcode_ret, }
 
             /// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
             fn clCreateFromGLTexture(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem
-            { feature: "CL_VERSION_1_2", slot: clCreateFromGLTexture, errcode: errcode_ret, }
+            { feature: "CL_VERSION_1_2", pointer: clCreateFromGLTexture_fn, slot: Some(108), errcode: errcode_ret, }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
             fn clCreateFromGLRenderbuffer(context: cl_context, flags: cl_mem_flags, renderbuffer: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromGLRenderbuffer, errcode: errcode_ret, }
+            { pointer: clCreateFromGLRenderbuffer_fn, slot: Some(69), errcode: errcode_ret, }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
             fn clGetGLObjectInfo(memobj: cl_mem, gl_object_type: *mut cl_gl_object_type, gl_object_name: *mut cl_GLuint) -> cl_int
-            { slot: clGetGLObjectInfo, }
+            { pointer: clGetGLObjectInfo_fn, slot: Some(70), }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
             fn clGetGLTextureInfo(memobj: cl_mem, param_name: cl_gl_texture_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { slot: clGetGLTextureInfo, }
+            { pointer: clGetGLTextureInfo_fn, slot: Some(71), }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
             fn clEnqueueAcquireGLObjects(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueAcquireGLObjects, }
+            { pointer: clEnqueueAcquireGLObjects_fn, slot: Some(72), }
 
             /// Extension `cl_khr_gl_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
             fn clEnqueueReleaseGLObjects(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueReleaseGLObjects, }
+            { pointer: clEnqueueReleaseGLObjects_fn, slot: Some(73), }
 
             /// Extension `cl_khr_gl_sharing`.
             /// Deprecated in OpenCL 1.2; replaced by `clCreateFromGLTexture`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
             fn clCreateFromGLTexture2D(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromGLTexture2D, errcode: errcode_ret, }
+            { pointer: clCreateFromGLTexture2D_fn, slot: Some(67), errcode: errcode_ret, }
 
             /// Extension `cl_khr_gl_sharing`.
             /// Deprecated in OpenCL 1.2; replaced by `clCreateFromGLTexture`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
             fn clCreateFromGLTexture3D(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromGLTexture3D, errcode: errcode_ret, }
+            { pointer: clCreateFromGLTexture3D_fn, slot: Some(68), errcode: errcode_ret, }
         }
 
         /// Extension `cl_khr_gl_event`.
@@ -64,7 +64,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_gl_event`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
             fn clCreateEventFromGLsyncKHR(context: cl_context, sync: cl_GLsync, errcode_ret: *mut cl_int) -> cl_event
-            { slot: clCreateEventFromGLsyncKHR, errcode: errcode_ret, }
+            { pointer: clCreateEventFromGLsyncKHR_fn, slot: Some(92), errcode: errcode_ret, }
         }
 
         /// Extension `cl_intel_sharing_format_query_gl`.
@@ -72,7 +72,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_sharing_format_query_gl`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
             fn clGetSupportedGLTextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, gl_formats: *mut cl_GLenum, num_texture_formats: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetSupportedGLTextureFormatsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_khr_egl_image`.
@@ -80,17 +80,17 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_egl_image`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
             fn clCreateFromEGLImageKHR(context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: *const cl_egl_image_properties_khr, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromEGLImageKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromEGLImageKHR_fn, slot: Some(119), errcode: errcode_ret, }
 
             /// Extension `cl_khr_egl_image`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
             fn clEnqueueAcquireEGLObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueAcquireEGLObjectsKHR, }
+            { pointer: clEnqueueAcquireEGLObjectsKHR_fn, slot: Some(120), }
 
             /// Extension `cl_khr_egl_image`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
             fn clEnqueueReleaseEGLObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueReleaseEGLObjectsKHR, }
+            { pointer: clEnqueueReleaseEGLObjectsKHR_fn, slot: Some(121), }
         }
 
         /// Extension `cl_khr_egl_event`.
@@ -98,7 +98,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_egl_event`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
             fn clCreateEventFromEGLSyncKHR(context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR, errcode_ret: *mut cl_int) -> cl_event
-            { slot: clCreateEventFromEGLSyncKHR, errcode: errcode_ret, }
+            { pointer: clCreateEventFromEGLSyncKHR_fn, slot: Some(122), errcode: errcode_ret, }
         }
 
         /// Extension `cl_khr_d3d10_sharing`.
@@ -106,32 +106,32 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D10KHR.html)
             fn clGetDeviceIDsFromD3D10KHR(platform: cl_platform_id, d3d_device_source: cl_d3d10_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d10_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { slot: clGetDeviceIDsFromD3D10KHR, }
+            { pointer: clGetDeviceIDsFromD3D10KHR_fn, slot: Some(75), }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
             fn clCreateFromD3D10BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Buffer, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D10BufferKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D10BufferKHR_fn, slot: Some(76), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
             fn clCreateFromD3D10Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D10Texture2DKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D10Texture2DKHR_fn, slot: Some(77), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
             fn clCreateFromD3D10Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D10Texture3DKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D10Texture3DKHR_fn, slot: Some(78), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
             fn clEnqueueAcquireD3D10ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueAcquireD3D10ObjectsKHR, }
+            { pointer: clEnqueueAcquireD3D10ObjectsKHR_fn, slot: Some(79), }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
             fn clEnqueueReleaseD3D10ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueReleaseD3D10ObjectsKHR, }
+            { pointer: clEnqueueReleaseD3D10ObjectsKHR_fn, slot: Some(80), }
         }
 
         /// Extension `cl_intel_sharing_format_query_d3d10`.
@@ -139,7 +139,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_sharing_format_query_d3d10`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
             fn clGetSupportedD3D10TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetSupportedD3D10TextureFormatsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_khr_d3d11_sharing`.
@@ -147,32 +147,32 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D11KHR.html)
             fn clGetDeviceIDsFromD3D11KHR(platform: cl_platform_id, d3d_device_source: cl_d3d11_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d11_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { slot: clGetDeviceIDsFromD3D11KHR, }
+            { pointer: clGetDeviceIDsFromD3D11KHR_fn, slot: Some(109), }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
             fn clCreateFromD3D11BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Buffer, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D11BufferKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D11BufferKHR_fn, slot: Some(110), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
             fn clCreateFromD3D11Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D11Texture2DKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D11Texture2DKHR_fn, slot: Some(111), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
             fn clCreateFromD3D11Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromD3D11Texture3DKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromD3D11Texture3DKHR_fn, slot: Some(112), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
             fn clEnqueueAcquireD3D11ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueAcquireD3D11ObjectsKHR, }
+            { pointer: clEnqueueAcquireD3D11ObjectsKHR_fn, slot: Some(114), }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
             fn clEnqueueReleaseD3D11ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueReleaseD3D11ObjectsKHR, }
+            { pointer: clEnqueueReleaseD3D11ObjectsKHR_fn, slot: Some(115), }
         }
 
         /// Extension `cl_intel_sharing_format_query_d3d11`.
@@ -180,7 +180,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_sharing_format_query_d3d11`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
             fn clGetSupportedD3D11TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetSupportedD3D11TextureFormatsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_khr_dx9_media_sharing`.
@@ -188,22 +188,22 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
             fn clGetDeviceIDsFromDX9MediaAdapterKHR(platform: cl_platform_id, num_media_adapters: cl_uint, media_adapter_type: *mut cl_dx9_media_adapter_type_khr, media_adapters: *mut c_void, media_adapter_set: cl_dx9_media_adapter_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { slot: clGetDeviceIDsFromDX9MediaAdapterKHR, }
+            { pointer: clGetDeviceIDsFromDX9MediaAdapterKHR_fn, slot: Some(116), }
 
             /// Extension `cl_khr_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
             fn clCreateFromDX9MediaSurfaceKHR(context: cl_context, flags: cl_mem_flags, adapter_type: cl_dx9_media_adapter_type_khr, surface_info: *mut c_void, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem
-            { slot: clCreateFromDX9MediaSurfaceKHR, errcode: errcode_ret, }
+            { pointer: clCreateFromDX9MediaSurfaceKHR_fn, slot: Some(113), errcode: errcode_ret, }
 
             /// Extension `cl_khr_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
             fn clEnqueueAcquireDX9MediaSurfacesKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueAcquireDX9MediaSurfacesKHR, }
+            { pointer: clEnqueueAcquireDX9MediaSurfacesKHR_fn, slot: Some(117), }
 
             /// Extension `cl_khr_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
             fn clEnqueueReleaseDX9MediaSurfacesKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { slot: clEnqueueReleaseDX9MediaSurfacesKHR, }
+            { pointer: clEnqueueReleaseDX9MediaSurfacesKHR_fn, slot: Some(118), }
         }
 
         /// Extension `cl_intel_dx9_media_sharing`.
@@ -211,22 +211,22 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
             fn clGetDeviceIDsFromDX9INTEL(platform: cl_platform_id, dx9_device_source: cl_dx9_device_source_intel, dx9_object: *mut c_void, dx9_device_set: cl_dx9_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetDeviceIDsFromDX9INTEL_fn, slot: None, }
 
             /// Extension `cl_intel_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
             fn clCreateFromDX9MediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, resource: *mut IDirect3DSurface9, sharedHandle: HANDLE, plane: UINT, errcode_ret: *mut cl_int) -> cl_mem
-            { errcode: errcode_ret, }
+            { pointer: clCreateFromDX9MediaSurfaceINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
             fn clEnqueueAcquireDX9ObjectsINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueAcquireDX9ObjectsINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
             fn clEnqueueReleaseDX9ObjectsINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *mut cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueReleaseDX9ObjectsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_intel_sharing_format_query_dx9`.
@@ -234,7 +234,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_sharing_format_query_dx9`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
             fn clGetSupportedDX9MediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut D3DFORMAT, num_surface_formats: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetSupportedDX9MediaSurfaceFormatsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_intel_sharing_format_query_va_api`.
@@ -242,7 +242,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_sharing_format_query_va_api`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
             fn clGetSupportedVA_APIMediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut VAImageFormat, num_surface_formats: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_intel_va_api_media_sharing`.
@@ -250,134 +250,134 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_va_api_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
             fn clGetDeviceIDsFromVA_APIMediaAdapterINTEL(platform: cl_platform_id, media_adapter_type: cl_va_api_device_source_intel, media_adapter: *mut c_void, media_adapter_set: cl_va_api_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_va_api_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
             fn clCreateFromVA_APIMediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, surface: *mut VASurfaceID, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem
-            { errcode: errcode_ret, }
+            { pointer: clCreateFromVA_APIMediaSurfaceINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_va_api_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
             fn clEnqueueAcquireVA_APIMediaSurfacesINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueAcquireVA_APIMediaSurfacesINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_va_api_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
             fn clEnqueueReleaseVA_APIMediaSurfacesINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueReleaseVA_APIMediaSurfacesINTEL_fn, slot: None, }
         }
 
         /// Provisional extension `cl_khr_command_buffer`.
         #[cfg(feature = "beta")]
-        mod khr_command_buffer("cl_khr_command_buffer", Some(0x9005..=0x7FFFFF)) {
+        mod khr_command_buffer("cl_khr_command_buffer", Some((0x9005, 0x7FFFFF))) {
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
             fn clCreateCommandBufferKHR(num_queues: cl_uint, queues: *const cl_command_queue, properties: *const cl_command_buffer_properties_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr
-            { errcode: errcode_ret, }
+            { pointer: clCreateCommandBufferKHR_fn, slot: None, errcode: errcode_ret, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
             fn clFinalizeCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int
-            { }
+            { pointer: clFinalizeCommandBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
             fn clRetainCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int
-            { }
+            { pointer: clRetainCommandBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
             fn clReleaseCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int
-            { }
+            { pointer: clReleaseCommandBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
             fn clEnqueueCommandBufferKHR(num_queues: cl_uint, queues: *mut cl_command_queue, command_buffer: cl_command_buffer_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueCommandBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
             fn clCommandBarrierWithWaitListKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandBarrierWithWaitListKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
             fn clCommandCopyBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandCopyBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
             fn clCommandCopyBufferRectKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandCopyBufferRectKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
             fn clCommandCopyBufferToImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandCopyBufferToImageKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
             fn clCommandCopyImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_image: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandCopyImageKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
             fn clCommandCopyImageToBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, region: *const usize, dst_offset: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandCopyImageToBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
             fn clCommandFillBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, buffer: cl_mem, pattern: *const c_void, pattern_size: usize, offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandFillBufferKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
             fn clCommandFillImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, image: cl_mem, fill_color: *const c_void, origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandFillImageKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
             fn clCommandNDRangeKernelKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, local_work_size: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandNDRangeKernelKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
             fn clGetCommandBufferInfoKHR(command_buffer: cl_command_buffer_khr, param_name: cl_command_buffer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetCommandBufferInfoKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
             fn clCommandSVMMemcpyKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandSVMMemcpyKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
             fn clCommandSVMMemFillKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int
-            { }
+            { pointer: clCommandSVMMemFillKHR_fn, slot: None, }
         }
 
         /// Provisional extension `cl_khr_command_buffer_multi_device`.
         #[cfg(feature = "beta")]
-        mod khr_command_buffer_multi_device("cl_khr_command_buffer_multi_device", Some(0x9000..=0x9002)) {
+        mod khr_command_buffer_multi_device("cl_khr_command_buffer_multi_device", Some((0x9000, 0x9002))) {
             /// Provisional extension `cl_khr_command_buffer_multi_device`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
             fn clRemapCommandBufferKHR(command_buffer: cl_command_buffer_khr, automatic: cl_bool, num_queues: cl_uint, queues: *const cl_command_queue, num_handles: cl_uint, handles: *const cl_mutable_command_khr, handles_ret: *mut cl_mutable_command_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr
-            { errcode: errcode_ret, }
+            { pointer: clRemapCommandBufferKHR_fn, slot: None, errcode: errcode_ret, }
         }
 
         /// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
         #[cfg(feature = "beta")]
-        mod khr_command_buffer_mutable_dispatch("cl_khr_command_buffer_mutable_dispatch", Some(0x9002..=0x9005)) {
+        mod khr_command_buffer_mutable_dispatch("cl_khr_command_buffer_mutable_dispatch", Some((0x9002, 0x9005))) {
             /// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUpdateMutableCommandsKHR.html)
             fn clUpdateMutableCommandsKHR(command_buffer: cl_command_buffer_khr, num_configs: cl_uint, config_types: *const cl_command_buffer_update_type_khr, configs: *mut *const c_void) -> cl_int
-            { }
+            { pointer: clUpdateMutableCommandsKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
             fn clGetMutableCommandInfoKHR(command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetMutableCommandInfoKHR_fn, slot: None, }
         }
 
         /// Extension `cl_APPLE_SetMemObjectDestructor`.
@@ -385,7 +385,7 @@ macro_rules! with_extensions {
             /// Extension `cl_APPLE_SetMemObjectDestructor`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clSetMemObjectDestructorAPPLE(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int
-            { }
+            { pointer: clSetMemObjectDestructorAPPLE_fn, slot: None, }
         }
 
         /// Extension `cl_APPLE_ContextLoggingFunctions`.
@@ -393,17 +393,17 @@ macro_rules! with_extensions {
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clLogMessagesToSystemLogAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
-            { }
+            { pointer: clLogMessagesToSystemLogAPPLE_fn, slot: None, }
 
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clLogMessagesToStdoutAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
-            { }
+            { pointer: clLogMessagesToStdoutAPPLE_fn, slot: None, }
 
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clLogMessagesToStderrAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
-            { }
+            { pointer: clLogMessagesToStderrAPPLE_fn, slot: None, }
         }
 
         /// Extension `cl_khr_icd`.
@@ -411,17 +411,17 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_icd`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetPlatformIDsKHR.html)
             fn clIcdGetPlatformIDsKHR(num_entries: cl_uint, platforms: *mut cl_platform_id, num_platforms: *mut cl_uint) -> cl_int
-            { }
+            { pointer: clIcdGetPlatformIDsKHR_fn, slot: None, }
 
             /// Extension `cl_khr_icd`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetFunctionAddressForPlatformKHR.html)
             fn clIcdGetFunctionAddressForPlatformKHR(platform: cl_platform_id, func_name: *const c_char) -> *mut c_void
-            { }
+            { pointer: clIcdGetFunctionAddressForPlatformKHR_fn, slot: None, }
 
             /// Extension `cl_khr_icd`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdSetPlatformDispatchDataKHR.html)
             fn clIcdSetPlatformDispatchDataKHR(platform: cl_platform_id, dispatch_data: *mut c_void) -> cl_int
-            { }
+            { pointer: clIcdSetPlatformDispatchDataKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_il_program`.
@@ -429,7 +429,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_il_program`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
             fn clCreateProgramWithILKHR(context: cl_context, il: *const c_void, length: usize, errcode_ret: *mut cl_int) -> cl_program
-            { errcode: errcode_ret, }
+            { pointer: clCreateProgramWithILKHR_fn, slot: None, errcode: errcode_ret, }
         }
 
         /// Extension `cl_khr_terminate_context`.
@@ -437,7 +437,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_terminate_context`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
             fn clTerminateContextKHR(context: cl_context) -> cl_int
-            { }
+            { pointer: clTerminateContextKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_create_command_queue`.
@@ -445,7 +445,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_create_command_queue`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
             fn clCreateCommandQueueWithPropertiesKHR(context: cl_context, device: cl_device_id, properties: *const cl_queue_properties_khr, errcode_ret: *mut cl_int) -> cl_command_queue
-            { errcode: errcode_ret, }
+            { pointer: clCreateCommandQueueWithPropertiesKHR_fn, slot: None, errcode: errcode_ret, }
         }
 
         /// Extension `cl_ext_device_fission`.
@@ -453,17 +453,17 @@ macro_rules! with_extensions {
             /// Extension `cl_ext_device_fission`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
             fn clReleaseDeviceEXT(device: cl_device_id) -> cl_int
-            { slot: clReleaseDeviceEXT, }
+            { pointer: clReleaseDeviceEXT_fn, slot: Some(91), }
 
             /// Extension `cl_ext_device_fission`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
             fn clRetainDeviceEXT(device: cl_device_id) -> cl_int
-            { slot: clRetainDeviceEXT, }
+            { pointer: clRetainDeviceEXT_fn, slot: Some(90), }
 
             /// Extension `cl_ext_device_fission`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
             fn clCreateSubDevicesEXT(in_device: cl_device_id, properties: *const cl_device_partition_property_ext, num_entries: cl_uint, out_devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int
-            { slot: clCreateSubDevicesEXT, }
+            { pointer: clCreateSubDevicesEXT_fn, slot: Some(89), }
         }
 
         /// Extension `cl_ext_migrate_memobject`.
@@ -471,7 +471,7 @@ macro_rules! with_extensions {
             /// Extension `cl_ext_migrate_memobject`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
             fn clEnqueueMigrateMemObjectEXT(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, flags: cl_mem_migration_flags_ext, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueMigrateMemObjectEXT_fn, slot: None, }
         }
 
         /// Extension `cl_qcom_ext_host_ptr`.
@@ -479,7 +479,7 @@ macro_rules! with_extensions {
             /// Extension `cl_qcom_ext_host_ptr`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
             fn clGetDeviceImageInfoQCOM(device: cl_device_id, image_width: usize, image_height: usize, image_format: *const cl_image_format, param_name: cl_image_pitch_info_qcom, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetDeviceImageInfoQCOM_fn, slot: None, }
         }
 
         /// Extension `cl_img_use_gralloc_ptr`.
@@ -487,12 +487,12 @@ macro_rules! with_extensions {
             /// Extension `cl_img_use_gralloc_ptr`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
             fn clEnqueueAcquireGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueAcquireGrallocObjectsIMG_fn, slot: None, }
 
             /// Extension `cl_img_use_gralloc_ptr`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
             fn clEnqueueReleaseGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueReleaseGrallocObjectsIMG_fn, slot: None, }
         }
 
         /// Extension `cl_img_generate_mipmap`.
@@ -500,7 +500,7 @@ macro_rules! with_extensions {
             /// Extension `cl_img_generate_mipmap`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
             fn clEnqueueGenerateMipmapIMG(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: *const usize, mip_region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueGenerateMipmapIMG_fn, slot: None, }
         }
 
         /// Extension `cl_khr_subgroups`.
@@ -509,7 +509,7 @@ macro_rules! with_extensions {
             /// Deprecated in OpenCL 2.1; replaced by `clGetKernelSubGroupInfo`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
             fn clGetKernelSubGroupInfoKHR(in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value_size: usize, input_value: *const c_void, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { slot: clGetKernelSubGroupInfoKHR, }
+            { pointer: clGetKernelSubGroupInfoKHR_fn, slot: Some(136), }
         }
 
         /// Extension `cl_khr_suggested_local_work_size`.
@@ -517,7 +517,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_suggested_local_work_size`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
             fn clGetKernelSuggestedLocalWorkSizeKHR(command_queue: cl_command_queue, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, suggested_local_work_size: *mut usize) -> cl_int
-            { }
+            { pointer: clGetKernelSuggestedLocalWorkSizeKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_external_memory`.
@@ -525,12 +525,12 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_external_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
             fn clEnqueueAcquireExternalMemObjectsKHR(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueAcquireExternalMemObjectsKHR_fn, slot: None, }
 
             /// Extension `cl_khr_external_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
             fn clEnqueueReleaseExternalMemObjectsKHR(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueReleaseExternalMemObjectsKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_external_semaphore`.
@@ -538,7 +538,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_external_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
             fn clGetSemaphoreHandleForTypeKHR(sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr, handle_size: usize, handle_ptr: *mut c_void, handle_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetSemaphoreHandleForTypeKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_external_semaphore_sync_fd`.
@@ -546,7 +546,7 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_external_semaphore_sync_fd`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
             fn clReImportSemaphoreSyncFdKHR(sema_object: cl_semaphore_khr, reimport_props: *mut cl_semaphore_reimport_properties_khr, fd: c_int) -> cl_int
-            { }
+            { pointer: clReImportSemaphoreSyncFdKHR_fn, slot: None, }
         }
 
         /// Extension `cl_khr_semaphore`.
@@ -554,32 +554,32 @@ macro_rules! with_extensions {
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
             fn clCreateSemaphoreWithPropertiesKHR(context: cl_context, sema_props: *const cl_semaphore_properties_khr, errcode_ret: *mut cl_int) -> cl_semaphore_khr
-            { errcode: errcode_ret, }
+            { pointer: clCreateSemaphoreWithPropertiesKHR_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
             fn clEnqueueWaitSemaphoresKHR(command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr, sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueWaitSemaphoresKHR_fn, slot: None, }
 
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
             fn clEnqueueSignalSemaphoresKHR(command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr, sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSignalSemaphoresKHR_fn, slot: None, }
 
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
             fn clGetSemaphoreInfoKHR(sema_object: cl_semaphore_khr, param_name: cl_semaphore_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetSemaphoreInfoKHR_fn, slot: None, }
 
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
             fn clReleaseSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int
-            { }
+            { pointer: clReleaseSemaphoreKHR_fn, slot: None, }
 
             /// Extension `cl_khr_semaphore`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
             fn clRetainSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int
-            { }
+            { pointer: clRetainSemaphoreKHR_fn, slot: None, }
         }
 
         /// Extension `cl_arm_import_memory`.
@@ -587,7 +587,7 @@ macro_rules! with_extensions {
             /// Extension `cl_arm_import_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
             fn clImportMemoryARM(context: cl_context, flags: cl_mem_flags, properties: *const cl_import_properties_arm, memory: *mut c_void, size: usize, errcode_ret: *mut cl_int) -> cl_mem
-            { errcode: errcode_ret, }
+            { pointer: clImportMemoryARM_fn, slot: None, errcode: errcode_ret, }
         }
 
         /// Extension `cl_arm_shared_virtual_memory`.
@@ -595,47 +595,47 @@ macro_rules! with_extensions {
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clSVMAllocARM(context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> *mut c_void
-            { }
+            { pointer: clSVMAllocARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clSVMFreeARM(context: cl_context, svm_pointer: *mut c_void) -> ()
-            { }
+            { pointer: clSVMFreeARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clEnqueueSVMFreeARM(command_queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, pfn_free_func: Option<unsafe extern "system" fn(queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, user_data: *mut c_void)>, user_data: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSVMFreeARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clEnqueueSVMMemcpyARM(command_queue: cl_command_queue, blocking_copy: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSVMMemcpyARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clEnqueueSVMMemFillARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSVMMemFillARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clEnqueueSVMMapARM(command_queue: cl_command_queue, blocking_map: cl_bool, flags: cl_map_flags, svm_ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSVMMapARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clEnqueueSVMUnmapARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueSVMUnmapARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clSetKernelArgSVMPointerARM(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int
-            { }
+            { pointer: clSetKernelArgSVMPointerARM_fn, slot: None, }
 
             /// Extension `cl_arm_shared_virtual_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
             fn clSetKernelExecInfoARM(kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value_size: usize, param_value: *const c_void) -> cl_int
-            { }
+            { pointer: clSetKernelExecInfoARM_fn, slot: None, }
         }
 
         /// Extension `cl_intel_accelerator`.
@@ -643,22 +643,22 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_accelerator`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
             fn clCreateAcceleratorINTEL(context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor_size: usize, descriptor: *const c_void, errcode_ret: *mut cl_int) -> cl_accelerator_intel
-            { errcode: errcode_ret, }
+            { pointer: clCreateAcceleratorINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_accelerator`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
             fn clGetAcceleratorInfoINTEL(accelerator: cl_accelerator_intel, param_name: cl_accelerator_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetAcceleratorInfoINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_accelerator`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
             fn clRetainAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int
-            { }
+            { pointer: clRetainAcceleratorINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_accelerator`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
             fn clReleaseAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int
-            { }
+            { pointer: clReleaseAcceleratorINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_intel_unified_shared_memory`.
@@ -666,62 +666,62 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clHostMemAllocINTEL(context: cl_context, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
-            { errcode: errcode_ret, }
+            { pointer: clHostMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clDeviceMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
-            { errcode: errcode_ret, }
+            { pointer: clDeviceMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clSharedMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
-            { errcode: errcode_ret, }
+            { pointer: clSharedMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clMemFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int
-            { }
+            { pointer: clMemFreeINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clMemBlockingFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int
-            { }
+            { pointer: clMemBlockingFreeINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clGetMemAllocInfoINTEL(context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetMemAllocInfoINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clSetKernelArgMemPointerINTEL(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int
-            { }
+            { pointer: clSetKernelArgMemPointerINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clEnqueueMemFillINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueMemFillINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clEnqueueMemcpyINTEL(command_queue: cl_command_queue, blocking: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueMemcpyINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clEnqueueMemAdviseINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueMemAdviseINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clEnqueueMigrateMemINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, flags: cl_mem_migration_flags, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { feature: "CL_VERSION_1_2", }
+            { feature: "CL_VERSION_1_2", pointer: clEnqueueMigrateMemINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_unified_shared_memory`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
             fn clEnqueueMemsetINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, value: cl_int, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueMemsetINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_intel_create_buffer_with_properties`.
@@ -729,7 +729,7 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_create_buffer_with_properties`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
             fn clCreateBufferWithPropertiesINTEL(context: cl_context, properties: *const cl_mem_properties_intel, flags: cl_mem_flags, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem
-            { errcode: errcode_ret, }
+            { pointer: clCreateBufferWithPropertiesINTEL_fn, slot: None, errcode: errcode_ret, }
         }
 
         /// Extension `cl_intel_program_scope_host_pipe`.
@@ -737,12 +737,12 @@ macro_rules! with_extensions {
             /// Extension `cl_intel_program_scope_host_pipe`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clEnqueueReadHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_read: cl_bool, ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueReadHostPipeINTEL_fn, slot: None, }
 
             /// Extension `cl_intel_program_scope_host_pipe`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clEnqueueWriteHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_write: cl_bool, ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
-            { }
+            { pointer: clEnqueueWriteHostPipeINTEL_fn, slot: None, }
         }
 
         /// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
@@ -751,7 +751,7 @@ macro_rules! with_extensions {
             /// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageRequirementsInfoEXT.html)
             fn clGetImageRequirementsInfoEXT(context: cl_context, properties: *const cl_mem_properties, flags: cl_mem_flags, image_format: *const cl_image_format, image_desc: *const cl_image_desc, param_name: cl_image_requirements_info_ext, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { feature: "CL_VERSION_3_0", }
+            { feature: "CL_VERSION_3_0", pointer: clGetImageRequirementsInfoEXT_fn, slot: None, }
         }
 
         /// Extension `cl_loader_info`.
@@ -759,7 +759,7 @@ macro_rules! with_extensions {
             /// Extension `cl_loader_info`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
             fn clGetICDLoaderInfoOCLICD(param_name: cl_icdl_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetICDLoaderInfoOCLICD_fn, slot: None, }
         }
 
         /// Extension `cl_pocl_content_size`.
@@ -767,7 +767,7 @@ macro_rules! with_extensions {
             /// Extension `cl_pocl_content_size`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
             fn clSetContentSizeBufferPoCL(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int
-            { }
+            { pointer: clSetContentSizeBufferPoCL_fn, slot: None, }
         }
 
         /// Extension `cl_ext_buffer_device_address`.
@@ -775,7 +775,7 @@ macro_rules! with_extensions {
             /// Extension `cl_ext_buffer_device_address`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgDevicePointerEXT.html)
             fn clSetKernelArgDevicePointerEXT(kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_mem_device_address_ext) -> cl_int
-            { }
+            { pointer: clSetKernelArgDevicePointerEXT_fn, slot: None, }
         }
 
         /// Extension `cl_img_cancel_command`.
@@ -783,7 +783,7 @@ macro_rules! with_extensions {
             /// Extension `cl_img_cancel_command`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clCancelCommandsIMG(event_list: *const cl_event, num_events_in_list: usize) -> cl_int
-            { }
+            { pointer: clCancelCommandsIMG_fn, slot: None, }
         }
 
         /// Extension `cl_qcom_perf_hint`.
@@ -791,7 +791,7 @@ macro_rules! with_extensions {
             /// Extension `cl_qcom_perf_hint`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
             fn clSetPerfHintQCOM(context: cl_context, perf_hint: cl_perf_hint_qcom) -> cl_int
-            { }
+            { pointer: clSetPerfHintQCOM_fn, slot: None, }
         }
 
         /// Extension `cl_loader_layers`.
@@ -799,46 +799,46 @@ macro_rules! with_extensions {
             /// Extension `cl_loader_layers`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clGetLayerInfo(param_name: cl_layer_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { }
+            { pointer: clGetLayerInfo_fn, slot: None, }
 
             /// Extension `cl_loader_layers`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clInitLayer(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch) -> cl_int
-            { }
+            { pointer: clInitLayer_fn, slot: None, }
 
             /// Extension `cl_loader_layers`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clInitLayerWithProperties(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch, properties: *const cl_layer_properties) -> cl_int
-            { }
+            { pointer: clInitLayerWithProperties_fn, slot: None, }
 
             /// Extension `cl_loader_layers`.
             /// [Reference](https://registry.khronos.org/OpenCL/)
             fn clDeinitLayer() -> cl_int
-            { }
+            { pointer: clDeinitLayer_fn, slot: None, }
         }
 
         /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
         #[cfg(all(feature = "CL_VERSION_2_0", feature = "beta"))]
-        mod khr_unified_svm("cl_khr_unified_svm", Some(0x9000..=0x9000)) {
+        mod khr_unified_svm("cl_khr_unified_svm", Some((0x9000, 0x9000))) {
             /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
             fn clSVMAllocWithPropertiesKHR(context: cl_context, properties: *const cl_svm_alloc_properties_khr, svm_type_index: cl_uint, size: usize, errcode_ret: *mut cl_int) -> *mut c_void
-            { feature: "CL_VERSION_2_0", errcode: errcode_ret, }
+            { feature: "CL_VERSION_2_0", pointer: clSVMAllocWithPropertiesKHR_fn, slot: None, errcode: errcode_ret, }
 
             /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
             fn clSVMFreeWithPropertiesKHR(context: cl_context, properties: *const cl_svm_free_properties_khr, flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> cl_int
-            { feature: "CL_VERSION_2_0", }
+            { feature: "CL_VERSION_2_0", pointer: clSVMFreeWithPropertiesKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
             fn clGetSVMPointerInfoKHR(context: cl_context, device: cl_device_id, ptr: *const c_void, param_name: cl_svm_pointer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
-            { feature: "CL_VERSION_2_0", }
+            { feature: "CL_VERSION_2_0", pointer: clGetSVMPointerInfoKHR_fn, slot: None, }
 
             /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
             fn clGetSVMSuggestedTypeIndexKHR(context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: *const cl_svm_alloc_properties_khr, size: usize, suggested_svm_type_index: *mut cl_uint) -> cl_int
-            { feature: "CL_VERSION_2_0", }
+            { feature: "CL_VERSION_2_0", pointer: clGetSVMSuggestedTypeIndexKHR_fn, slot: None, }
         }
     } };
 }

@@ -7,32 +7,14 @@ mod function_list;
 mod extension_list;
 pub mod exports;
 
-mod types;
-pub use types::*;
-
-mod constants;
-pub use constants::*;
-
-mod errors;
-pub use errors::*;
-
-mod limits;
-pub use limits::*;
-
-mod signatures;
-pub use signatures::*;
-
-mod dispatch;
-pub use dispatch::*;
-
-mod sharing;
-pub use sharing::*;
-
-mod khronos;
-pub use khronos::*;
-
-mod vendor;
-pub use vendor::*;
-
-mod extension_names;
-pub use extension_names::*;
+// One module for all: each glob import of this many names slows the build.
+include!("types.rs");
+include!("constants.rs");
+include!("errors.rs");
+include!("limits.rs");
+include!("signatures.rs");
+include!("dispatch.rs");
+include!("sharing.rs");
+include!("khronos.rs");
+include!("vendor.rs");
+include!("extension_names.rs");

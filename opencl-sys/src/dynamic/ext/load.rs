@@ -1,12 +1,12 @@
 //! Decides whether a platform's functions of an extension may be handed out.
 
-use core::ops::RangeInclusive;
-use core::{fmt, ptr};
+use core::fmt;
 
 use crate::c::*;
 use crate::dynamic::address::Address;
+use crate::dynamic::entry::c_name;
 use crate::dynamic::platform::{self, Platform};
-use crate::dynamic::table::{c_name, functions::clGetExtensionFunctionAddress};
+use crate::dynamic::table::functions::clGetExtensionFunctionAddress;
 use crate::macros::{CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
 
 /// Why an extension's functions were not loaded.
@@ -36,6 +36,7 @@ pub enum Reason {
 }
 
 impl fmt::Display for Error {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "cannot load {}: ", self.extension)?;
         let reason = match self.reason {
@@ -59,74 +60,59 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Where one extension's functions are looked up.
-pub struct Source {
+/// Fills in a table. `revisions` are the first and last with the right signatures, if not all have
+/// them. Each of `functions` is a name that ends in a NUL, and its index in `cl_icd_dispatch`.
+///
+/// # Safety
+///
+/// `T` is `repr(C)` and has just one optional pointer for each of `functions`, of its type.
+#[inline]
+pub unsafe fn table<T>(
+    platform: cl_platform_id,
     extension: &'static str,
-    /// `None` for the loader's own extensions, which no platform advertises.
-    platform: Option<&'static Platform>,
-    found_any: bool,
+    revisions: Option<(cl_version, cl_version)>,
+    functions: &[(&'static str, Option<usize>)],
+) -> Result<T, Error> {
+    let refused = |reason| Error { extension, reason };
+    // No platform advertises the loader's own extensions.
+    let platform = match extension.starts_with("cl_loader_") {
+        true => None,
+        false => Some(advertiser(platform, extension, revisions).map_err(refused)?),
+    };
+    let find = |&(name, slot): &(&'static str, Option<usize>)| match platform {
+        Some(platform) => platform
+            .extension_function(c_name(name), slot.map(|index| index * size_of::<Address>())),
+        // SAFETY: a C string.
+        None => Address::new(unsafe { clGetExtensionFunctionAddress(c_name(name).as_ptr()) }),
+    };
+    let found: Vec<Option<Address>> = functions.iter().map(find).collect();
+    if found.iter().all(Option::is_none) {
+        return Err(refused(Reason::NoFunctions));
+    }
+    // SAFETY: the caller's promise, and `Option<Address>` is laid out as such a pointer.
+    Ok(unsafe { found.as_ptr().cast::<T>().read() })
 }
 
-impl Source {
-    /// `revisions` are those with the right signatures, if not all have them.
-    pub fn new(
-        platform: cl_platform_id,
-        extension: &'static str,
-        revisions: Option<RangeInclusive<cl_version>>,
-    ) -> Result<Self, Error> {
-        let refuse = |reason| Err(Error { extension, reason });
-        let platform = platform::find(platform);
-        match platform {
-            _ if extension.starts_with("cl_loader_") => {
-                return Ok(Self {
-                    extension,
-                    platform: None,
-                    found_any: false,
-                });
-            }
-            None => return refuse(Reason::UnknownPlatform),
-            Some(platform) if !platform.advertises(extension) => {
-                return refuse(Reason::NotAdvertised);
-            }
-            Some(_) => {}
-        }
-        if let (Some(platform), Some(accepted)) = (platform, revisions) {
-            let reported = platform.revisions(extension);
-            if reported.is_empty() {
-                return refuse(Reason::UnknownRevision);
-            }
-            if let Some(other) = reported
-                .iter()
-                .find(|revision| !accepted.contains(revision))
-            {
-                return refuse(Reason::OtherRevision(*other));
-            }
-        }
-        Ok(Self {
-            extension,
-            platform,
-            found_any: false,
-        })
+#[inline]
+fn advertiser(
+    platform: cl_platform_id,
+    extension: &str,
+    revisions: Option<(cl_version, cl_version)>,
+) -> Result<&'static Platform, Reason> {
+    let platform = platform::find(platform).ok_or(Reason::UnknownPlatform)?;
+    if !platform.advertises(extension) {
+        return Err(Reason::NotAdvertised);
     }
-
-    /// The function, or null. `name` ends in a NUL; `slot` has its offset in `cl_icd_dispatch`, if
-    /// it has one.
-    pub fn find(&mut self, name: &'static str, slot: &[usize]) -> *mut c_void {
-        let name = c_name(name);
-        let found = match self.platform {
-            Some(platform) => platform.extension_function(name, slot.first().copied()),
-            // SAFETY: a C string.
-            None => Address::new(unsafe { clGetExtensionFunctionAddress(name.as_ptr()) }),
-        };
-        self.found_any |= found.is_some();
-        found.map_or(ptr::null_mut(), Address::pointer)
-    }
-
-    pub fn found_any(&self) -> Result<(), Error> {
-        let none = Error {
-            extension: self.extension,
-            reason: Reason::NoFunctions,
-        };
-        if self.found_any { Ok(()) } else { Err(none) }
+    let Some((first, last)) = revisions else {
+        return Ok(platform);
+    };
+    let reported = platform.revisions(extension);
+    match reported
+        .iter()
+        .find(|revision| !(first..=last).contains(revision))
+    {
+        Some(other) => Err(Reason::OtherRevision(*other)),
+        None if reported.is_empty() => Err(Reason::UnknownRevision),
+        None => Ok(platform),
     }
 }

@@ -18,6 +18,11 @@ mod load;
 
 pub use load::{Error, Reason};
 
+use core::fmt;
+
+use super::failure::refuse;
+use crate::c::*;
+
 macro_rules! tables {
     ($(
         #[doc = $about:literal]
@@ -26,7 +31,8 @@ macro_rules! tables {
             $(#[doc = $doc:literal])*
             fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
                 $(feature: $feature:literal,)?
-                $(slot: $slot:ident,)?
+                pointer: $pointer:ident,
+                slot: $slot:expr,
                 $(errcode: $errcode:ident,)?
             }
         )*}
@@ -34,61 +40,63 @@ macro_rules! tables {
         #[doc = $about]
         $(#[cfg $gate])?
         pub mod $module {
-            use crate::c::*;
-
             /// One platform's functions of this extension, for that platform's objects only.
             ///
             /// A field is `None` if the driver lacks that function, and the method of the same name
             /// then fails with `CL_INVALID_OPERATION`.
-            #[derive(Clone, Copy, Debug)]
+            #[derive(Clone, Copy)]
             #[non_exhaustive]
+            #[repr(C)]
             pub struct Functions {$(
                 /// The driver's function.
                 $(#[cfg(feature = $feature)])?
-                pub $name: Option<unsafe extern "system" fn($($type),*) -> $result>,
+                pub $name: crate::c::$pointer,
             )*}
+        }
 
-            #[allow(clippy::missing_safety_doc, reason = "the reference page has the contract")]
-            #[allow(clippy::too_many_arguments, clippy::missing_transmute_annotations, unused_unsafe)]
-            impl Functions {
-                /// Looks the functions up, if the platform or one of its devices advertises the
-                /// extension with these signatures.
-                ///
-                /// # Safety
-                ///
-                /// `platform` is null or a platform of the loaded library.
-                #[inline]
-                pub unsafe fn load(platform: cl_platform_id) -> Result<Self, super::Error> {
-                    let mut source = super::load::Source::new(platform, $extension, $revisions)?;
-                    let functions = Self {$(
+        $(#[cfg $gate])?
+        impl fmt::Debug for $module::Functions {
+            #[inline]
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str($extension)
+            }
+        }
+
+        $(#[cfg $gate])?
+        #[allow(clippy::missing_safety_doc, reason = "the reference page has the contract")]
+        #[allow(clippy::too_many_arguments)]
+        impl $module::Functions {
+            /// Looks the functions up, if the platform or one of its devices advertises the
+            /// extension with these signatures.
+            ///
+            /// # Safety
+            ///
+            /// `platform` is null or a platform of the loaded library.
+            #[inline]
+            pub unsafe fn load(platform: cl_platform_id) -> Result<Self, Error> {
+                // SAFETY: the list is that of the fields, each of which has its function's type.
+                unsafe {
+                    load::table(platform, $extension, $revisions, &[$(
                         $(#[cfg(feature = $feature)])?
-                        // SAFETY: null, or the function of this name and so of this signature.
-                        $name: unsafe {
-                            core::mem::transmute(source.find(
-                                concat!(stringify!($name), "\0"),
-                                &[$(core::mem::offset_of!(cl_icd_dispatch, $slot))?],
-                            ))
-                        },
-                    )*};
-                    source.found_any()?;
-                    Ok(functions)
+                        (concat!(stringify!($name), "\0"), $slot),
+                    )*])
                 }
+            }
 
-                $(
-                    $(#[doc = $doc])*
-                    $(#[cfg(feature = $feature)])?
-                    #[inline]
-                    pub unsafe fn $name(&self, $($parameter: $type),*) -> $result {
-                        // SAFETY: the arguments are the caller's promise.
-                        unsafe {
-                            match self.$name {
-                                Some(function) => function($($parameter),*),
-                                None => super::super::failure::refuse!(CL_INVALID_OPERATION $(, $errcode)?),
-                            }
+            $(
+                $(#[doc = $doc])*
+                $(#[cfg(feature = $feature)])?
+                #[inline]
+                pub unsafe fn $name(&self, $($parameter: $type),*) -> $result {
+                    // SAFETY: the arguments are the caller's promise.
+                    unsafe {
+                        match self.$name {
+                            Some(function) => function($($parameter),*),
+                            None => refuse!(CL_INVALID_OPERATION $(, $errcode)?),
                         }
                     }
-                )*
-            }
+                }
+            )*
         }
     )*};
 }
