@@ -13,6 +13,8 @@ programs    source          x     x      x      x         x       x        x    
 programs    binary          x     x      x      x         x       x        x       -
 programs    spirv           -     x      x      -         x       -        -       -
 programs    link            x     x      x      x         -       x        x       -
+programs    built-in        -     -      -      -         -       -        -       x
+programs    async           x     x      x      x         x       x        x       -
 programs    log             x     x      x      x         x       x        x       -
 programs    arguments       x     x      x      x         -       x        x       -
 memory      buffers         x     x      x      x         x       x        x       -
@@ -27,6 +29,7 @@ memory      svm-fine        x     x      x      -         -       -        -    
 events      overlap         x     x      x      x         x       x        x       -
 events      out-of-order    x     x      x      x         -       -        x       -
 events      profiling       x     x      x      x         x       -        x       -
+events      callbacks       x     x      x      x         x       x        x       -
 events      devices         x     x      x      -         -       -        ?       -
 extensions  command-buffer  -     x      x      -         -       -        -       -
 extensions  usm             -     x      x      -         -       -        -       -

@@ -1,5 +1,6 @@
 //! Ordering commands with events: across queues, within one, and between devices.
 
+mod callbacks;
 mod devices;
 mod out_of_order;
 mod overlap;
@@ -13,6 +14,7 @@ const STEPS: &[Step] = &[
     ("overlap", overlap::run),
     ("out-of-order", out_of_order::run),
     ("profiling", profiling::run),
+    ("callbacks", callbacks::run),
     ("devices", devices::run),
 ];
 

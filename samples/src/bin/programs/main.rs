@@ -1,7 +1,9 @@
 //! Every way to get a program, and what it can tell about itself.
 
 mod arguments;
+mod asynchronous;
 mod binary;
+mod built_in;
 mod link;
 mod log;
 mod saved;
@@ -18,6 +20,8 @@ const STEPS: &[Step] = &[
     ("binary", binary::run),
     ("spirv", spirv::run),
     ("link", link::run),
+    ("built-in", built_in::run),
+    ("async", asynchronous::run),
     ("log", log::run),
     ("arguments", arguments::run),
 ];
