@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
-use test_support::{Runtime, Setup, binary};
+use test_support::{Runtime, Setup, binary, cdylib};
 
 /// `x`: the step passes. `-`: it is skipped. `?`: either, by how the machine is equipped.
+/// `.`: not tried, since the test driver is no whole OpenCL.
 const TABLE: &str = "\
 sample      step            pocl  pocl7  intel  oclgrind  clover  rusticl  nvidia  test-driver
 programs    source          x     x      x      x         x       x        x       -
@@ -17,23 +18,23 @@ programs    built-in        -     -      -      -         -       -        -    
 programs    async           x     x      x      x         x       x        x       -
 programs    log             x     x      x      x         x       x        x       -
 programs    arguments       x     x      x      x         -       x        x       -
-memory      buffers         x     x      x      x         x       x        x       -
-memory      sub-buffers     x     x      x      x         x       x        x       -
-memory      map             x     x      x      x         x       x        x       -
-memory      fill            x     x      x      x         -       x        x       -
-memory      rectangles      x     x      x      x         x       x        x       -
-memory      images          x     x      x      x         -       x        x       -
-memory      pipes           -     -      x      -         -       -        -       -
-memory      svm-coarse      x     x      x      -         -       -        x       -
-memory      svm-fine        x     x      x      -         -       -        -       -
-events      overlap         x     x      x      x         x       x        x       -
-events      out-of-order    x     x      x      x         -       -        x       -
-events      profiling       x     x      x      x         x       -        x       -
-events      callbacks       x     x      x      x         x       x        x       -
-events      devices         x     x      x      -         -       -        ?       -
-extensions  command-buffer  -     x      x      -         -       -        -       -
-extensions  usm             -     x      x      -         -       -        -       -
-extensions  opengl          x     x      x      x         x       x        ?       x";
+memory      buffers         x     x      x      x         x       x        x       .
+memory      sub-buffers     x     x      x      x         x       x        x       .
+memory      map             x     x      x      x         x       x        x       .
+memory      fill            x     x      x      x         -       x        x       .
+memory      rectangles      x     x      x      x         x       x        x       .
+memory      images          x     x      x      x         -       x        x       .
+memory      pipes           -     -      x      -         -       -        -       .
+memory      svm-coarse      x     x      x      -         -       -        x       .
+memory      svm-fine        x     x      x      -         -       -        -       .
+events      overlap         x     x      x      x         x       x        x       .
+events      out-of-order    x     x      x      x         -       -        x       .
+events      profiling       x     x      x      x         x       -        x       .
+events      callbacks       x     x      x      x         x       x        x       .
+events      devices         x     x      x      -         -       -        ?       .
+extensions  command-buffer  -     x      x      -         -       -        -       .
+extensions  usm             -     x      x      -         -       -        -       .
+extensions  opengl          x     x      x      x         x       x        ?       .";
 
 const SAMPLES: [&str; 4] = ["programs", "memory", "events", "extensions"];
 
@@ -57,9 +58,9 @@ fn with_cache(setup: Setup, cache: &Path) -> Setup {
     setup.env("XDG_CACHE_HOME", cache)
 }
 
-fn assert_column(setup: &Setup, name: &str) {
+fn assert_column(setup: &Setup, name: &str, samples: &[&str]) {
     let mut wrong = Vec::new();
-    for sample in SAMPLES {
+    for sample in samples {
         let (stdout, stderr) = run(setup, sample, &[]);
         print!("{stdout}");
         let (lines, expected): (Vec<_>, _) = (stdout.lines().skip(1).collect(), column(sample, name));
@@ -101,7 +102,7 @@ macro_rules! runtimes {
             for setup in Setup::each(&[Runtime::$runtime]) {
                 let cache = TempDir::new().unwrap();
                 let setup = with_cache(setup, cache.path()).env("OCLGRIND_DATA_RACES", "1");
-                assert_column(&setup, Runtime::$runtime.name());
+                assert_column(&setup, Runtime::$runtime.name(), &SAMPLES);
                 assert_binary_is_reused_until_damaged(&setup, cache.path());
             }
         }
@@ -116,6 +117,11 @@ runtimes! {
     on_clover: Clover,
     on_rusticl: Rusticl,
     on_nvidia: Nvidia,
+}
+
+#[test]
+fn on_the_test_driver() {
+    assert_column(&Setup::new().driver(cdylib("test_driver")), "test-driver", &["programs"]);
 }
 
 #[test]
@@ -146,6 +152,26 @@ fn a_buffer_moves_between_whole_devices_where_there_are_two() {
         let (stdout, _) = run(&setup.env("POCL_DEVICES", "pthread pthread"), "events", &["devices"]);
         assert!(stdout.contains("passed: moved a buffer between two devices"), "{stdout}");
     }
+}
+
+#[test]
+fn a_new_driver_version_makes_the_saved_binary_stale() {
+    for setup in Setup::each(&[Runtime::Clover]) {
+        let cache = TempDir::new().unwrap();
+        let setup = with_cache(setup, cache.path());
+        run(&setup, "programs", &["binary"]);
+        let (stdout, _) = run(&setup.env("CLOVER_PLATFORM_VERSION_OVERRIDE", "1.0"), "programs", &["binary"]);
+        assert!(stdout.contains("passed: built from source (the saved binary is stale), and saved"), "{stdout}");
+    }
+}
+
+#[test]
+fn a_failed_call_is_no_skip() {
+    let setup = Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", "fail=clCreateKernel");
+    let output = setup.output(binary("programs"), ["built-in"]);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(stderr, "error: built-in: clCreateKernel failed with CL_OUT_OF_RESOURCES (-5)\n");
+    assert_eq!(output.status.code(), Some(1));
 }
 
 #[test]

@@ -63,17 +63,8 @@ pub fn run(device: &Device) -> Result<String> {
         let copied = copied?;
 
         // In this queue even a blocking read waits only for its list.
-        check!(clEnqueueReadBuffer(
-            queue,
-            right,
-            CL_TRUE,
-            0,
-            SIZE,
-            output.as_mut_ptr().cast(),
-            1,
-            &copied,
-            null_mut()
-        ))?;
+        let host = output.as_mut_ptr().cast();
+        check!(clEnqueueReadBuffer(queue, right, CL_TRUE, 0, SIZE, host, 1, &copied, null_mut()))?;
     }
     cleanup.release()?;
     let halves = [&input[..LENGTH / 2], &input[LENGTH + LENGTH / 2..]].concat();

@@ -1,7 +1,7 @@
 //! The write, run, read loop over chunks of data, with transfer and compute overlapped.
 //!
 //! Each stage has a queue, and each chunk takes one of three buffers in turn. So while one chunk is
-//! computed, the next can be written and the last one read:
+//! computed, the next can be written and the previous one read:
 //!
 //! ```text
 //! writes  0 1 2 3 4
@@ -75,7 +75,7 @@ pub fn run(device: &Device) -> Result<String> {
             check!(clFlush(reads))?;
         }
 
-        // The host's only wait. Reads end in order, so the last stands for all.
+        // The host waits only now. Reads end in order, so the last stands for all.
         check!(clWaitForEvents(1, &read[CHUNKS - 1]))?;
         slice::from_raw_parts(host.cast::<cl_uint>(), LENGTH).to_vec()
     };

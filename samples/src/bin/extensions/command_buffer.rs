@@ -42,33 +42,17 @@ pub fn run(device: &Device) -> Result<String> {
 
         // Recording runs nothing. Sync points order the commands, as events do in a queue.
         let (same_queue, mut ran) = (null_mut(), 0);
+        #[rustfmt::skip]
         check!(khr.clCommandNDRangeKernelKHR(
-            recording,
-            same_queue,
-            null(),
-            kernel,
-            1,
-            null(),
-            &LENGTH,
-            null(),
-            0,
-            null(),
-            &mut ran,
-            null_mut()
+            recording, same_queue, null(),
+            kernel, 1, null(), &LENGTH, null(), // as for clEnqueueNDRangeKernel
+            0, null(), &mut ran, null_mut(),    // waits for nothing, and gives `ran`
         ))?;
+        #[rustfmt::skip]
         check!(khr.clCommandCopyBufferKHR(
-            recording,
-            same_queue,
-            null(),
-            buffer,
-            copy,
-            0,
-            0,
-            SIZE,
-            1,
-            &ran,
-            null_mut(),
-            null_mut()
+            recording, same_queue, null(),
+            buffer, copy, 0, 0, SIZE,        // as for clEnqueueCopyBuffer
+            1, &ran, null_mut(), null_mut(), // waits for `ran`
         ))?;
         check!(khr.clFinalizeCommandBufferKHR(recording))?;
 

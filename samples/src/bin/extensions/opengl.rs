@@ -55,3 +55,23 @@ unsafe fn create_shared_context(
         Ok(cleanup.add(context))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use test_support::{Setup, cdylib};
+
+    use super::*;
+
+    #[test]
+    fn a_platform_that_shares_accepts_the_properties() {
+        let setup = Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", "extensions=cl_khr_gl_sharing");
+        // SAFETY: the test driver never looks behind OpenGL's handles.
+        setup.run(|| unsafe {
+            let (platform, mut cleanup) = (info::platforms().unwrap()[0], Cleanup::default());
+            let [gl_context, display] = [8, 16].map(std::ptr::without_provenance_mut);
+            let context = create_shared_context(platform, gl_context, display, &mut cleanup).unwrap();
+            let properties = info::context(context, info::CL_CONTEXT_PROPERTIES).unwrap();
+            assert_eq!(properties[2..], [CL_GL_CONTEXT_KHR, 8, DISPLAY, 16, 0]);
+        });
+    }
+}

@@ -53,17 +53,8 @@ pub fn run(device: &Device) -> Result<String> {
 
         check!(clEnqueueNDRangeKernel(queue, produce, 1, null(), &length, null(), 0, null(), null_mut()))?;
         check!(clEnqueueNDRangeKernel(queue, consume, 1, null(), &length, null(), 0, null(), null_mut()))?;
-        check!(clEnqueueReadBuffer(
-            queue,
-            buffer,
-            CL_TRUE,
-            0,
-            size,
-            output.as_mut_ptr().cast(),
-            0,
-            null(),
-            null_mut()
-        ))?;
+        let host = output.as_mut_ptr().cast();
+        check!(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, host, 0, null(), null_mut()))?;
     }
     cleanup.release()?;
     // Work-items reach the pipe in any order.

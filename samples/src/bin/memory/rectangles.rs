@@ -36,55 +36,29 @@ pub fn run(device: &Device) -> Result<String> {
 
         // Out of the host's grid, into a packed buffer.
         let host = grid.as_ptr().cast();
+        #[rustfmt::skip]
         check!(clEnqueueWriteBufferRect(
-            queue,
-            small,
-            CL_FALSE,
-            corner,
-            from,
-            region,
-            0,
-            0,
-            pitch,
-            0,
-            host,
-            0,
-            null(),
-            null_mut()
+            queue, small, CL_FALSE,
+            corner, from, region,        // origin in the buffer, origin on the host, region
+            0, 0, pitch, 0,              // the buffer's pitches, the host's pitches
+            host, 0, null(), null_mut(),
         ))?;
         // Into another place of a grid on the device.
+        #[rustfmt::skip]
         check!(clEnqueueCopyBufferRect(
-            queue,
-            small,
-            large,
-            corner,
-            to,
-            region,
-            0,
-            0,
-            pitch,
-            0,
-            0,
-            null(),
-            null_mut()
+            queue, small, large,
+            corner, to, region,    // origin in the source, origin in the target, region
+            0, 0, pitch, 0,        // the source's pitches, the target's pitches
+            0, null(), null_mut(),
         ))?;
         // Out of that grid, into packed host memory.
         let host = tile.as_mut_ptr().cast();
+        #[rustfmt::skip]
         check!(clEnqueueReadBufferRect(
-            queue,
-            large,
-            CL_TRUE,
-            to,
-            corner,
-            region,
-            pitch,
-            0,
-            0,
-            0,
-            host,
-            0,
-            null(),
-            null_mut()
+            queue, large, CL_TRUE,
+            to, corner, region,          // origin in the buffer, origin on the host, region
+            pitch, 0, 0, 0,              // the buffer's pitches, the host's pitches
+            host, 0, null(), null_mut(),
         ))?;
     }
     cleanup.release()?;

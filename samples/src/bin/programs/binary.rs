@@ -1,5 +1,7 @@
 //! A program from the binary that an earlier run saved, or else from source.
 
+use std::path::PathBuf;
+
 use anyhow::Context;
 use opencl_sys::*;
 use samples::steps::{context_and_queue, require_compiler};
@@ -19,23 +21,19 @@ pub fn run(device: &Device) -> Result<String> {
         let saved = saved_binary(device)?;
 
         // Whatever goes wrong with the saved binary, the source still works.
-        let (program, finding) =
-            match saved.load().and_then(|binary| from_binary(context, device, &binary, &mut cleanup)) {
-                Ok(program) => (program, "built from the saved binary".into()),
-                Err(reason) => {
-                    let program = cleanup.add(create_program(context, scale::SOURCE)?);
-                    build_program(program, device.id, OPTIONS)?;
-
-                    let binaries = info::program(program, info::CL_PROGRAM_BINARIES)?;
-                    let binary = binaries.first().filter(|binary| !binary.is_empty());
-                    let outcome =
-                        match binary.context("the driver gave no binary").and_then(|binary| saved.store(binary)) {
-                            Ok(path) => format!("saved as {}", path.display()),
-                            Err(error) => format!("not saved ({error:#})"),
-                        };
-                    (program, format!("built from source ({reason:#}), and {outcome}"))
-                }
-            };
+        let loaded = saved.load().and_then(|binary| from_binary(context, device, &binary, &mut cleanup));
+        let (program, finding) = match loaded {
+            Ok(program) => (program, "built from the saved binary".into()),
+            Err(reason) => {
+                let program = cleanup.add(create_program(context, scale::SOURCE)?);
+                build_program(program, device.id, OPTIONS)?;
+                let outcome = match save(program, &saved) {
+                    Ok(path) => format!("saved as {}", path.display()),
+                    Err(error) => format!("not saved ({error:#})"),
+                };
+                (program, format!("built from source ({reason:#}), and {outcome}"))
+            }
+        };
         scale::run_and_verify(context, queue, program)?;
         finding
     };
@@ -63,6 +61,13 @@ unsafe fn saved_binary(device: &Device) -> Result<SavedBinary> {
         let folder = dirs::cache_dir().map(|cache| cache.join("opencl-sys-samples"));
         Ok(SavedBinary::new(folder, &owner, &recipe))
     }
+}
+
+unsafe fn save(program: cl_program, saved: &SavedBinary) -> Result<PathBuf> {
+    // There is one binary for each device of the program.
+    // SAFETY: the caller vouches for the program.
+    let binaries = unsafe { info::program(program, info::CL_PROGRAM_BINARIES) }?;
+    saved.store(binaries.first().filter(|binary| !binary.is_empty()).context("the driver gave no binary")?)
 }
 
 unsafe fn from_binary(
