@@ -16,7 +16,17 @@ pub const STEPS: &[Step] = &[
 
 fn rustfmt() -> Result<()> {
     let sh = crate::shell()?;
-    Ok(cmd!(sh, "cargo fmt --all --check").run()?)
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    // These are outside the workspace.
+    let files = [
+        sh.read_dir("xtask/dependants")?,
+        sh.read_dir("xtask/peers/calls/src")?,
+        sh.read_dir("xtask/peers/calls/src/bin")?,
+    ];
+    let files = files.iter().flatten().filter(|path| path.is_file());
+    Ok(cmd!(sh, "rustfmt --check --edition 2024 {files...}")
+        .quiet()
+        .run()?)
 }
 
 fn clippy() -> Result<()> {
@@ -35,7 +45,11 @@ fn clippy_on_feature_sets() -> Result<()> {
         cmd!(sh, "cargo clippy --quiet -p opencl-sys --no-default-features --features={set} -- -Dwarnings").run()?;
     }
     // In a workspace build the driver would get the features that the other packages ask for.
-    Ok(cmd!(sh, "cargo build --quiet -p test-driver").run()?)
+    Ok(cmd!(
+        sh,
+        "cargo build --quiet -p test-driver --target-dir target/driver-alone"
+    )
+    .run()?)
 }
 
 fn rustdoc() -> Result<()> {

@@ -31,7 +31,6 @@ const STRICT_TESTS: Step = ("tests: workspace", || workspace(&strict_shell()?));
 const STEPS_FOR_ALL: &[Step] = &[
     ("bindings are up to date", regen::check),
     ("SPIR-V is up to date", spirv::check),
-    ("tests: PREFER_1_1", prefer_1_1),
     (
         "bindgen on the pinned headers",
         abi::bindgen_on_pinned_headers,
@@ -59,6 +58,8 @@ pub fn run(options: &Options) -> Result<()> {
             STEPS_FOR_ALL,
             cross::STEPS,
             package::STEPS,
+            // Last, as it replaces the build of the test driver that earlier steps share.
+            &[("tests: PREFER_1_1", prefer_1_1)],
         ]
         .concat(),
         false => &[STRICT_TESTS][..],
