@@ -24,7 +24,7 @@ pub struct Options {
     /// Name the steps, and run none
     #[arg(long)]
     list: bool,
-    /// Name each OpenCL call on standard error
+    /// Name the calls that `check!` makes, on standard error
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
