@@ -17,9 +17,13 @@ mod subject;
 mod support;
 pub(crate) mod table;
 
+/// The `cfg` lines are for rustdoc, whose feature labels do not pass through a glob.
 pub mod exports {
+    #[cfg(feature = "dynamic")]
     pub use super::ext;
+    #[cfg(feature = "dynamic")]
     pub use super::library::{Library, LoadError, is_available, load, load_from};
+    #[cfg(feature = "dynamic")]
     pub use super::support::{Function, device_version, is_emulated, platform_version, supports};
     pub use super::table::exports::*;
 }

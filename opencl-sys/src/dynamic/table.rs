@@ -49,7 +49,7 @@ macro_rules! table {
         }
 
         pub mod exports {
-            $($(#[cfg(feature = $feature)])? pub use super::functions::$name;)*
+            $(#[cfg(all(feature = "dynamic" $(, feature = $feature)?))] pub use super::functions::$name;)*
         }
 
         mod types {

@@ -1,6 +1,6 @@
 //! What OpenCL 1.2 deprecated, through its replacement and with the old function's error codes.
 
-use core::ptr;
+use core::{ptr, slice};
 
 use crate::c::*;
 use crate::dynamic::failure::fail;
@@ -64,12 +64,13 @@ unsafe fn create_image(
 ) -> cl_mem {
     // The replacement takes a depth of 1; the old function did not.
     let flat = shape.image_type == CL_MEM_OBJECT_IMAGE3D && shape.image_depth < 2;
+    let stray_pitch = host_ptr.is_null() && (shape.image_row_pitch | shape.image_slice_pitch) != 0;
     // SAFETY: the caller's arguments.
     unsafe {
         if format.is_null() {
             return fail(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, errcode_ret);
         }
-        if flat || shape.image_width == 0 || shape.image_height == 0 {
+        if flat || stray_pitch || shape.image_width == 0 || shape.image_height == 0 {
             return fail(CL_INVALID_IMAGE_SIZE, errcode_ret);
         }
         let image = clCreateImage(context, flags, format, shape, host_ptr, errcode_ret);
@@ -100,6 +101,10 @@ pub unsafe extern "system" fn wait_for_events(
 ) -> cl_int {
     if count == 0 || events.is_null() {
         return CL_INVALID_VALUE;
+    }
+    // SAFETY: the list has `count` events.
+    if unsafe { slice::from_raw_parts(events, count as usize) }.contains(&ptr::null_mut()) {
+        return CL_INVALID_EVENT;
     }
     // SAFETY: the caller's arguments.
     match unsafe { clEnqueueBarrierWithWaitList(queue, count, events, ptr::null_mut()) } {
