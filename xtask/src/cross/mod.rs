@@ -1,6 +1,6 @@
 //! `cargo xtask cross`: other targets, with the oldest supported Rust.
 
-mod emulated;
+mod linux;
 mod wine;
 
 use crate::install::{opencl, rust};
@@ -12,8 +12,8 @@ use xshell::{Shell, cmd};
 pub const STEPS: &[Step] = &[
     ("cross: each feature set", feature_sets),
     ("cross: comparison with clang", comparison_with_clang),
-    ("cross: tests on i686 Linux", emulated::i686),
-    ("cross: tests on aarch64 Linux", emulated::aarch64),
+    ("cross: tests on i686 Linux", linux::i686),
+    ("cross: tests on aarch64 Linux", linux::aarch64),
     ("cross: Windows loader under Wine", wine::run),
 ];
 
@@ -65,18 +65,4 @@ fn comparison_with_clang() -> Result<()> {
         .run()?;
     }
     Ok(())
-}
-
-/// Tells Cargo and the cc crate what links for `target`, and what runs the result.
-fn use_tools(sh: &Shell, target: &str, gcc: &str, runner: &str) {
-    let target = target.replace('-', "_");
-    sh.set_var(format!("CC_{target}"), gcc);
-    sh.set_var(
-        format!("CARGO_TARGET_{}_LINKER", target.to_uppercase()),
-        gcc,
-    );
-    sh.set_var(
-        format!("CARGO_TARGET_{}_RUNNER", target.to_uppercase()),
-        runner,
-    );
 }
