@@ -13,8 +13,7 @@
 #if defined(OPENCL_SYS_TARGETS_3_1) && !defined(CL_VERSION_3_1)
 #define CL_VERSION_3_1 1
 
-/* C cannot add the new function's slot to cl_icd_dispatch; the generator does. */
-#define OPENCL_SYS_DISPATCH_ENDS_AT_3_0
+/* The new function also has a slot in cl_icd_dispatch, which only the generator can add. */
 
 typedef cl_bitfield cl_device_integer_dot_product_capabilities;
 typedef struct _cl_device_integer_dot_product_acceleration_properties {

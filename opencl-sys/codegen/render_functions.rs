@@ -30,6 +30,34 @@ const ROOT_DOC: &str = r#"
 #[macro_export]
 "#;
 
+const EXTENSIONS_DOC: &str = r#"
+/// Expands `callback! { .. }` once, with every extension that has functions.
+///
+/// Like [`with_functions`], but turn on `beta` too, and drop each module's attributes: its `cfg`
+/// names this crate's features. A module has its name in `ext`, the name that drivers advertise, and
+/// the first and last revision with these signatures if not all have them. A function has its
+/// pointer type and its index in `cl_icd_dispatch`.
+///
+/// ```
+/// macro_rules! names {
+///     ($(
+///         $(#[$attribute:meta])*
+///         mod $module:ident($extension:literal, $revisions:expr) {$(
+///             $(#[doc = $doc:literal])*
+///             fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
+///                 $(feature: $feature:literal,)?
+///                 pointer: $pointer:ident,
+///                 slot: $slot:expr,
+///                 $(errcode: $errcode:ident,)?
+///             }
+///         )*}
+///     )*) => { [$($(($extension, stringify!($name)),)*)*] };
+/// }
+/// assert!(opencl_sys::with_extensions!(names).contains(&("cl_khr_icd", "clIcdGetPlatformIDsKHR")));
+/// ```
+#[macro_export]
+"#;
+
 /// `(name: type, ..) -> result`
 pub fn signature(signature: &Signature) -> String {
     let parameters: Vec<String> = signature
@@ -78,7 +106,7 @@ pub fn extensions(items: &[Item]) -> String {
         .iter()
         .map(|(name, functions)| extension(items, name, functions));
     format!(
-        "\n#[allow(unused_macros)]\n{}",
+        "{EXTENSIONS_DOC}{}",
         list("with_extensions", &modules.collect::<String>())
     )
 }
