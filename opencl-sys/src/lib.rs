@@ -1,4 +1,29 @@
-//! Raw OpenCL bindings.
+//! Raw bindings for OpenCL 1.0 to 3.1 and its extensions. Every C name is here, as C spells it.
+//!
+//! ```
+//! # #[cfg(feature = "dynamic")] {
+//! use opencl_sys::*;
+//!
+//! let mut count = 0;
+//! let status = unsafe { clGetPlatformIDs(0, std::ptr::null_mut(), &mut count) };
+//! println!("{count} platforms ({})", error_name(status).unwrap_or("unknown status"));
+//! # }
+//! ```
+//!
+//! The first call loads the system's OpenCL library. A function that the library or a platform
+//! lacks is emulated, or fails with `CL_INVALID_OPERATION`. Each function is `unsafe`: its caller
+//! upholds what its reference page asks of a C program.
+//!
+//! | For | See | Feature |
+//! |---|---|---|
+//! | Loading, and why it failed | `load`, `load_from`, `is_available` | `dynamic`, a default |
+//! | What a platform can do | `supports`, `platform_version`, `device_version` | `dynamic` |
+//! | Extensions' functions | `ext` | `dynamic`; `beta` for provisional ones |
+//! | Typed queries, kernel arguments, callbacks | `info`, `args`, `callback` | `util` |
+//! | Plain `extern` declarations | `linked` | `link` |
+//! | Drivers and layers | [`cl_icd_dispatch`], [`with_functions`] | none |
+//!
+//! The manual is the `docs` folder of the package.
 #![cfg_attr(not(feature = "dynamic"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
@@ -23,6 +48,8 @@ mod dynamic;
 #[cfg(feature = "link")]
 pub mod linked;
 mod macros;
+#[cfg(all(doctest, feature = "util", feature = "beta", feature = "link"))]
+mod manual;
 mod status;
 #[cfg(feature = "util")]
 mod util;
