@@ -169,4 +169,4 @@ macro_rules! extension_hooks {
 }
 
 pub static ROOT: &[Hook] = opencl_sys::with_functions!(root_hooks);
-pub static EXTENSIONS: &[Extension] = with_extensions!(extension_hooks);
+pub static EXTENSIONS: &[Extension] = opencl_sys::with_extensions!(extension_hooks);

@@ -12,11 +12,6 @@
 
 #![allow(non_snake_case, reason = "functions have their C names")]
 
-#[macro_use]
-#[path = "../../../opencl-sys/src/generated/extension_list.rs"]
-#[rustfmt::skip]
-mod extension_list;
-
 mod call;
 mod foreign;
 mod hooks;

@@ -17,7 +17,7 @@ pub struct Object {
 }
 
 pub struct Count {
-    /// Below zero, the program has released what it did not hold.
+    /// Below zero, the program released too often, or got the object without passing the layer.
     pub references: isize,
     /// The function that made it, or else the first that the layer saw it in.
     pub origin: &'static str,

@@ -94,7 +94,7 @@ pub extern "C" fn report() {
     for (Object { kind, address }, Count { references, origin }) in objects.0 {
         match references {
             1.. => say(format_args!("never released: {kind} {address:#x} from {origin}, references: {references}")),
-            _ => say(format_args!("released but not held: {kind} {address:#x} by {origin}")),
+            _ => say(format_args!("released more often than seen acquired: {kind} {address:#x} by {origin}")),
         }
     }
 }

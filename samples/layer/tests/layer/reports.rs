@@ -66,7 +66,7 @@ fn planted_leaks_are_reported() {
             "never released: cl_event from clEnqueueMarkerWithWaitList, references: 1",
             "never released: cl_kernel from clCreateKernelsInProgram, references: 1",
             "never released: cl_mem from clCreateBuffer, references: 2",
-            "released but not held: cl_program by clReleaseProgram",
+            "released more often than seen acquired: cl_program by clReleaseProgram",
         ];
         assert_eq!(findings(&output), expected, "{output}");
     }
