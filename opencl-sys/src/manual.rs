@@ -15,4 +15,5 @@ pages! {
     old_drivers: "docs/old-drivers.md",
     extensions: "docs/extensions.md",
     migrating: "docs/migrating.md",
+    util: "docs/util.md",
 }

@@ -12,7 +12,7 @@ use crate::dynamic::query::{check, elements, filled};
 ///
 /// | Type | What the driver writes |
 /// |---|---|
-/// | A number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing |
+/// | A number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing. Two short answers pass: 4 bytes for an unsigned 8-byte number, and none for a null handle |
 /// | `bool` | A `cl_bool` |
 /// | `Vec` of one of the first row | Any number of them, or none |
 /// | `String` | Characters. Final NULs are dropped, others become spaces, and invalid UTF-8 is replaced |
@@ -67,6 +67,11 @@ fn list<T: Plain>(source: &dyn Source, name: cl_uint) -> Result<Vec<T>, Fault> {
     }
 }
 
+#[cold]
+fn widen<T: Plain>(answer: T, size: usize) -> Option<T> {
+    answer.widened(size)
+}
+
 impl<T: Plain> Read for T {
     #[inline(always)]
     fn read(source: impl Source, name: cl_uint, _: Option<Reader>) -> Result<Self, Fault> {
@@ -75,7 +80,7 @@ impl<T: Plain> Read for T {
         if size == size_of::<T>() {
             Ok(answer)
         } else {
-            Err(Fault::Size(size))
+            widen(answer, size).ok_or(Fault::Size(size))
         }
     }
 

@@ -41,6 +41,8 @@
 mod answer;
 mod functions;
 mod lists;
+#[cfg(test)]
+mod properties;
 mod query;
 mod table;
 mod value;

@@ -64,6 +64,11 @@ impl fmt::Display for Value {
 pub unsafe trait Plain: Copy {
     fn value(self) -> Value;
 
+    /// What a driver meant that wrote only `size` bytes of this, if that is beyond doubt.
+    fn widened(self, _size: usize) -> Option<Self> {
+        None
+    }
+
     fn values(list: &[Self]) -> Value {
         Value::List(list.iter().map(|item| item.value()).collect())
     }
@@ -85,7 +90,30 @@ unsafe impl<T> Plain for *mut T {
     fn value(self) -> Value {
         Value::Address(self.expose_provenance())
     }
+
+    /// No object, as `cl_khr_gl_sharing` specifies and Clover answers for the default queue.
+    fn widened(self, size: usize) -> Option<Self> {
+        (size == 0).then(core::ptr::null_mut)
+    }
 }
+
+macro_rules! wide_numbers {
+    ($($type:ty)*) => {$(
+        // SAFETY: a number.
+        unsafe impl Plain for $type {
+            fn value(self) -> Value {
+                Value::Unsigned(self as u64)
+            }
+
+            /// PoCL and Clover each answer one 8-byte query with a `cl_uint`.
+            fn widened(self, size: usize) -> Option<Self> {
+                let written = self.to_ne_bytes().get(..size)?.try_into().ok()?;
+                Some(u32::from_ne_bytes(written) as Self)
+            }
+        }
+    )*};
+}
+wide_numbers!(u64 usize);
 
 // SAFETY: nothing but its elements.
 unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
@@ -123,8 +151,6 @@ macro_rules! dot_product_fields {
 plain! {
     u16: |number| Value::Unsigned(number.into());
     u32: |number| Value::Unsigned(number.into());
-    u64: |number| Value::Unsigned(number);
-    usize: |number| Value::Unsigned(number as u64);
     i32: |number| Value::Signed(number.into());
     i64: |number| Value::Signed(number);
     isize: |number| Value::Signed(number as i64);

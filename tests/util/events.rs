@@ -1,0 +1,195 @@
+//! Messages about events.
+
+use std::sync::mpsc::{self, RecvTimeoutError, TryRecvError};
+use std::thread;
+use std::time::Duration;
+
+use opencl_sys::callback::{Kind, channel};
+use opencl_sys::*;
+
+use crate::fixture::{PATIENCE, end, next, next_status, ok, on_each_runtime, on_test_driver};
+
+#[test]
+fn a_handler_may_read_and_finish_and_needs_no_flush() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let buffer = fixture.buffer(&[0_u32]);
+        for value in &[1, 2, 3] {
+            let event = fixture.write(buffer, value, None);
+            sender.on_complete(event, *value).unwrap();
+            ok(clReleaseEvent(event));
+
+            let message = next(&receiver);
+            let Kind::Status {
+                event,
+                status: CL_COMPLETE,
+            } = message.kind
+            else {
+                panic!("{message:?}");
+            };
+            let command = info::event(event.get(), info::CL_EVENT_COMMAND_TYPE);
+            assert_eq!(command, Ok(CL_COMMAND_WRITE_BUFFER));
+            assert_eq!(fixture.read(buffer), [message.tag]);
+            ok(clReleaseEvent(fixture.write(buffer, &0, None)));
+            ok(clFinish(fixture.queue));
+        }
+    });
+}
+
+#[test]
+fn a_user_event_is_delivered_once_however_and_whenever_it_ends() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        for status in [CL_COMPLETE, -77] {
+            let event = fixture.user_event();
+            sender.on_complete(event, "before").unwrap();
+            assert_eq!(receiver.try_recv().err(), Some(TryRecvError::Empty));
+            let waited = receiver.recv_timeout(Duration::from_millis(25));
+            assert_eq!(waited.err(), Some(RecvTimeoutError::Timeout));
+            end(event, status);
+            assert_eq!(next_status(&receiver), ("before", status));
+
+            sender.on_complete(event, "after").unwrap();
+            assert_eq!(next_status(&receiver), ("after", status));
+        }
+        drop(sender);
+        assert_eq!(
+            receiver.recv_timeout(PATIENCE).err(),
+            Some(RecvTimeoutError::Disconnected)
+        );
+    });
+}
+
+#[test]
+fn each_status_of_a_command_behind_a_gate_is_delivered() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let gate = fixture.user_event();
+        let event = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
+        for status in [CL_SUBMITTED, CL_RUNNING, CL_COMPLETE] {
+            sender.on_status(event, status, status).unwrap();
+        }
+        drop(sender);
+        end(gate, CL_COMPLETE);
+        let mut delivered = [(); 3].map(|()| next_status(&receiver));
+        delivered.sort();
+        assert_eq!(delivered, [(0, 0), (1, 1), (2, 2)]);
+        assert_eq!(receiver.iter().count(), 0);
+    });
+}
+
+#[test]
+fn a_command_whose_gate_fails_is_delivered_as_failed() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let gate = fixture.user_event();
+        let event = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
+        sender.on_complete(event, ()).unwrap();
+        end(gate, -77);
+        let ((), status) = next_status(&receiver);
+        assert!(status < 0, "{status}");
+    });
+}
+
+#[test]
+fn an_event_loop_sleeps_until_the_hook_wakes_it() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let (wake, wakes) = mpsc::channel();
+        receiver.set_wake_hook(move || wake.send(()).unwrap());
+        let (failing, buffer) = (fixture.user_event(), fixture.buffer(&[0_u32]));
+        sender.on_complete(failing, "failed").unwrap();
+        sender
+            .on_complete(fixture.write(buffer, &1, None), "written")
+            .unwrap();
+        let mut tags = Vec::new();
+        while tags.len() < 2 {
+            wakes.recv_timeout(PATIENCE).unwrap();
+            while let Ok(message) = receiver.try_recv() {
+                if message.tag == "written" {
+                    end(failing, -77);
+                }
+                tags.push(message.tag);
+            }
+        }
+        assert_eq!(tags, ["written", "failed"]);
+    });
+}
+
+#[test]
+fn skipped_refused_and_missing_callbacks_lose_nothing() {
+    for options in [
+        "silent-callbacks",
+        "fail=clSetEventCallback",
+        "null=clSetEventCallback",
+    ] {
+        on_test_driver(options, |fixture| unsafe {
+            let (sender, receiver) = channel();
+            for status in [CL_COMPLETE, -77] {
+                let event = fixture.user_event();
+                sender.on_complete(event, ()).unwrap();
+                end(event, status);
+                sender.on_complete(event, ()).unwrap();
+                assert_eq!([(); 2].map(|()| next_status(&receiver).1), [status; 2]);
+            }
+            drop(sender);
+            assert_eq!(receiver.iter().count(), 0);
+        });
+    }
+}
+
+#[test]
+fn a_failed_registration_sends_nothing_and_keeps_nothing() {
+    on_test_driver(
+        "fail=clFlush,clSetMemObjectDestructorCallback",
+        |fixture| unsafe {
+            let (sender, receiver) = channel();
+            let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
+            let event = fixture.write(buffer, &1, Some(gate));
+            let references = || info::event(event, info::CL_EVENT_REFERENCE_COUNT);
+            let before = references();
+            let errors = [
+                sender.on_complete(event, ()),
+                sender.on_complete(std::ptr::null_mut(), ()),
+                sender.on_status(gate, CL_QUEUED, ()),
+                sender.on_memory_destroyed(buffer, ()),
+            ];
+            assert_eq!(
+                errors.map(|error| error.unwrap_err().to_string()),
+                [
+                    "clFlush: CL_OUT_OF_RESOURCES (-5)",
+                    "clRetainEvent: CL_INVALID_EVENT (-58)",
+                    "clSetEventCallback: CL_INVALID_VALUE (-30)",
+                    "clSetMemObjectDestructorCallback: CL_OUT_OF_RESOURCES (-5)",
+                ]
+            );
+            assert_eq!(references(), before);
+            drop(sender);
+            assert_eq!(receiver.try_recv().err(), Some(TryRecvError::Disconnected));
+        },
+    );
+}
+
+/// The test driver calls back on the thread that sets the status.
+#[test]
+fn a_hook_runs_outside_the_drivers_callback_and_may_panic() {
+    on_test_driver("", |fixture| unsafe {
+        let (sender, receiver) = channel();
+        let (report, threads) = mpsc::channel();
+        receiver.set_wake_hook(move || {
+            report.send(thread::current().id()).unwrap();
+            panic!("a hook's panic");
+        });
+        assert_eq!(threads.try_recv(), Ok(thread::current().id()));
+        for round in 0..3 {
+            let event = fixture.user_event();
+            sender.on_complete(event, round).unwrap();
+            end(event, CL_COMPLETE);
+            assert_ne!(
+                threads.recv_timeout(PATIENCE).unwrap(),
+                thread::current().id()
+            );
+            assert_eq!(next_status(&receiver), (round, CL_COMPLETE));
+        }
+    });
+}

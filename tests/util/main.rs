@@ -1,0 +1,13 @@
+//! The `util` feature, on the real runtimes and on the test driver.
+#![allow(unsafe_op_in_unsafe_fn, reason = "every body is a run of OpenCL calls")]
+
+mod allocations;
+mod arguments;
+mod builds;
+mod events;
+mod fixture;
+mod futures;
+mod lifetimes;
+mod odd_answers;
+mod queries;
+mod table;
