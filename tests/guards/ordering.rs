@@ -138,3 +138,36 @@ fn a_bad_wait_list_is_refused_on_1_1() {
         }
     });
 }
+
+#[test]
+fn a_marker_holds_nothing_back_in_an_out_of_order_queue() {
+    on_each(under_loaders(&["version=1.1", "version=1.2"]), |_| {
+        let Session {
+            context, device, ..
+        } = Session::first();
+        let queue = create!(clCreateCommandQueue(
+            context,
+            device,
+            CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+        ))
+        .unwrap();
+        let session = Session {
+            context,
+            queue,
+            ..Session::first()
+        };
+        let (gate, mut marker) = (create!(clCreateUserEvent(context)).unwrap(), null_mut());
+        succeed!(clEnqueueMarkerWithWaitList(queue, 1, &gate, &mut marker));
+        let unrelated = write(session, &[]);
+        succeed!(clEnqueueMarkerWithWaitList(
+            queue,
+            1,
+            &unrelated,
+            &mut marker
+        ));
+        assert_eq!(
+            query!(cl_int: clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS)),
+            CL_COMPLETE
+        );
+    });
+}

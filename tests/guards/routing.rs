@@ -87,6 +87,7 @@ fn a_table_with_nothing_but_tags_is_left_to_the_loader() {
     on_each(setup.with_loader(Loader::Khronos), |_| {
         only_the_second_serves()
     });
+    without_loader("version=1.1 icd2-pure; version=3.0 icd2-pure").run(only_the_second_serves);
 }
 
 #[test]
@@ -171,5 +172,25 @@ fn specialization_constants_need_a_device_that_takes_il() {
             "the driver is reached"
         );
         assert_eq!(set(devices[1]), CL_INVALID_OPERATION);
+    });
+}
+
+#[test]
+fn a_driver_that_does_not_list_cl_khr_icd_is_guarded_too() {
+    let options = format!("version=3.0 {NULL_SLOTS} odd=empty@{CL_PLATFORM_EXTENSIONS:#x}");
+    without_loader(&options)
+        .run(|| assert_eq!(watch(Session::first().context), CL_INVALID_OPERATION));
+}
+
+#[test]
+fn a_listing_that_failed_is_asked_for_again() {
+    without_loader("version=1.1 fail=clGetPlatformIDs#1,clGetDeviceIDs#1").run(|| {
+        assert_eq!(
+            unsafe { clGetPlatformIDs(0, null_mut(), &mut 0) },
+            CL_OUT_OF_RESOURCES
+        );
+        let session = Session::first();
+        assert_eq!(watch(session.context), CL_INVALID_OPERATION);
+        succeed!(clRetainDevice(session.device));
     });
 }

@@ -109,9 +109,9 @@ impl Entry {
     ///
     /// The subject's handle is null or live.
     pub unsafe fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
-        // Nothing is bound yet without a library: `load_from` may still bring one.
-        library::for_calls().ok_or(CL_INVALID_OPERATION)?;
-        let route = match self.routes.get_or_init(|| self.bind()) {
+        // A failure here binds nothing: `load_from` may still bring a library.
+        let platforms = platform::list()?;
+        let route = match self.routes.get_or_init(|| self.bind(platforms)) {
             Routes::Same(route) => *route,
             Routes::ByPlatform(routes) => {
                 // SAFETY: the caller's promise.
@@ -122,8 +122,7 @@ impl Entry {
         route.map(Address::pointer).ok_or(CL_INVALID_OPERATION)
     }
 
-    fn bind(&self) -> Routes {
-        let platforms = platform::all();
+    fn bind(&self, platforms: &[Platform]) -> Routes {
         let mut routes = Vec::new();
         for platform in platforms {
             routes.push(self.route(platform));

@@ -46,10 +46,16 @@ impl Platform {
             &entries::clGetExtensionFunctionAddressForPlatform,
             &entries::clGetExtensionFunctionAddress,
         );
+        let no_stub = slot.is_none() || self.table.is_null();
+        let only_driver = old
+            .symbol()
+            .filter(|_| no_stub && platform::all().len() == 1);
         let (new, old) = match new.native(self) {
             Some(new) if slot.is_none() => (Some(new), None),
-            _ if self.shows_entry_points() => (new.entry_point(self), old.entry_point(self)),
-            new => (new, old.symbol().filter(|_| platform::all().len() == 1)),
+            _ if self.shows_entry_points() => {
+                (new.entry_point(self), old.entry_point(self).or(only_driver))
+            }
+            new => (new, only_driver),
         };
         // SAFETY: both are the functions of those names, given this platform and a C string.
         let found = unsafe {

@@ -2,7 +2,7 @@
 
 use core::ffi::CStr;
 use core::mem::offset_of;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use super::address::Address;
 use super::query;
@@ -16,7 +16,7 @@ pub struct Platform {
     /// What its objects start with. Null without `cl_khr_icd`: a handle may then be any number.
     pub table: *mut c_void,
     entry_points: EntryPoints,
-    devices: OnceLock<Vec<*mut c_void>>,
+    devices: Listed<*mut c_void>,
 }
 
 // SAFETY: platforms and root devices live for ever, and OpenCL lets any thread use them.
@@ -30,27 +30,58 @@ enum EntryPoints {
     InTable,
     /// `cl_khr_icd` 2.0: the loader asked this function for each one.
     ByName(clIcdGetFunctionAddressForPlatformKHR_t),
-    /// The library is no ICD loader, or a 2.0 loader that refuses by itself what is missing.
+    /// There is no table, or one with only the 2.0 tags, whose loader refuses what is missing.
     Hidden,
 }
 
-/// The loaded library's platforms.
-pub fn all() -> &'static [Platform] {
-    static ALL: OnceLock<Vec<Platform>> = OnceLock::new();
-    let Some(list) = entries::clGetPlatformIDs.symbol() else {
-        return &[];
-    };
-    ALL.get_or_init(|| {
+/// A list that one thread at a time asks for, until that succeeds.
+struct Listed<T> {
+    list: OnceLock<Vec<T>>,
+    asking: Mutex<()>,
+}
+
+impl<T> Listed<T> {
+    const fn new() -> Self {
+        Self {
+            list: OnceLock::new(),
+            asking: Mutex::new(()),
+        }
+    }
+
+    fn get(&self, ask: &dyn Fn() -> Result<Vec<T>, cl_int>) -> Result<&[T], cl_int> {
+        if let Some(list) = self.list.get() {
+            return Ok(list);
+        }
+        let _turn = self.asking.lock();
+        if let Some(list) = self.list.get() {
+            return Ok(list);
+        }
+        let list = ask()?;
+        Ok(self.list.get_or_init(|| list))
+    }
+}
+
+/// The loaded library's platforms, or the status that a call fails with while they are unknown.
+pub fn list() -> Result<&'static [Platform], cl_int> {
+    static ALL: Listed<Platform> = Listed::new();
+    let list = entries::clGetPlatformIDs
+        .symbol()
+        .ok_or(CL_INVALID_OPERATION)?;
+    ALL.get(&|| {
         // SAFETY: the symbol of that name, given room for `count` handles.
         let ids = query::handles(&|count, ids, found| unsafe {
             list.typed::<clGetPlatformIDs_t>()(count, ids.cast(), found)
-        });
+        })?;
         let mut platforms = Vec::new();
-        for id in ids.unwrap_or_default() {
+        for &id in &ids {
             platforms.push(Platform::survey(id.cast()));
         }
-        platforms
+        Ok(platforms)
     })
+}
+
+pub fn all() -> &'static [Platform] {
+    list().unwrap_or_default()
 }
 
 pub fn find(id: cl_platform_id) -> Option<&'static Platform> {
@@ -64,23 +95,39 @@ impl Platform {
             version: cl_version::MAX,
             table: core::ptr::null_mut(),
             entry_points: EntryPoints::Hidden,
-            devices: OnceLock::new(),
+            devices: Listed::new(),
         };
         // A library that cannot be asked is no loader, so its symbols are all there is to go by.
-        if entries::clGetPlatformInfo.symbol().is_some() {
-            let version = query::parse_version(&platform.info(CL_PLATFORM_VERSION));
-            platform.version = version.unwrap_or(CL_MAKE_VERSION(1, 0, 0));
-        }
-        if !id.is_null() && query::has_word(&platform.info(CL_PLATFORM_EXTENSIONS), "cl_khr_icd") {
+        platform.ask_version(entries::clGetPlatformInfo.symbol());
+        // Loaders take a driver that has the suffix and forgets to list the extension.
+        let is_icd = query::has_word(&platform.info(CL_PLATFORM_EXTENSIONS), "cl_khr_icd")
+            || !platform.info(CL_PLATFORM_ICD_SUFFIX_KHR).is_empty();
+        if is_icd && !id.is_null() {
             // SAFETY: with that extension, every object starts with the table's address.
             platform.table = unsafe { *id.cast() };
             platform.entry_points = platform.find_entry_points();
+            // A layer may claim a newer version than the driver has a table for.
+            platform.ask_version(entries::clGetPlatformInfo.entry_point(&platform));
         }
         platform
     }
 
+    /// Lowers the version to what this `clGetPlatformInfo` says.
+    fn ask_version(&mut self, get_info: Option<Address>) {
+        if get_info.is_some() {
+            // SAFETY: that function, and a platform that it serves.
+            let text = unsafe { query::info(get_info, self.id.cast(), CL_PLATFORM_VERSION) };
+            let version = query::parse_version(&text).unwrap_or(CL_MAKE_VERSION(1, 0, 0));
+            self.version = self.version.min(version);
+        }
+    }
+
     fn find_entry_points(&self) -> EntryPoints {
-        if self.table.is_null() {
+        if self.table.is_null()
+            || self
+                .slot(offset_of!(cl_icd_dispatch, clGetPlatformInfo))
+                .is_none()
+        {
             return EntryPoints::Hidden;
         }
         let first = self.slot(offset_of!(cl_icd_dispatch, clGetPlatformIDs));
@@ -105,35 +152,15 @@ impl Platform {
 
     /// Reads the table, which a driver may end where the next version's functions would start.
     fn slot(&self, offset: usize) -> Option<Address> {
+        #[rustfmt::skip]
         const STARTS: [(cl_version, usize); 7] = [
-            (
-                CL_MAKE_VERSION(1, 1, 0),
-                offset_of!(cl_icd_dispatch, clSetEventCallback),
-            ),
-            (
-                CL_MAKE_VERSION(1, 2, 0),
-                offset_of!(cl_icd_dispatch, clCreateSubDevices),
-            ),
-            (
-                CL_MAKE_VERSION(2, 0, 0),
-                offset_of!(cl_icd_dispatch, clCreateCommandQueueWithProperties),
-            ),
-            (
-                CL_MAKE_VERSION(2, 1, 0),
-                offset_of!(cl_icd_dispatch, clCloneKernel),
-            ),
-            (
-                CL_MAKE_VERSION(2, 2, 0),
-                offset_of!(cl_icd_dispatch, clSetProgramReleaseCallback),
-            ),
-            (
-                CL_MAKE_VERSION(3, 0, 0),
-                offset_of!(cl_icd_dispatch, clCreateBufferWithProperties),
-            ),
-            (
-                CL_MAKE_VERSION(3, 1, 0),
-                offset_of!(cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize),
-            ),
+            (CL_MAKE_VERSION(1, 1, 0), offset_of!(cl_icd_dispatch, clSetEventCallback)),
+            (CL_MAKE_VERSION(1, 2, 0), offset_of!(cl_icd_dispatch, clCreateSubDevices)),
+            (CL_MAKE_VERSION(2, 0, 0), offset_of!(cl_icd_dispatch, clCreateCommandQueueWithProperties)),
+            (CL_MAKE_VERSION(2, 1, 0), offset_of!(cl_icd_dispatch, clCloneKernel)),
+            (CL_MAKE_VERSION(2, 2, 0), offset_of!(cl_icd_dispatch, clSetProgramReleaseCallback)),
+            (CL_MAKE_VERSION(3, 0, 0), offset_of!(cl_icd_dispatch, clCreateBufferWithProperties)),
+            (CL_MAKE_VERSION(3, 1, 0), offset_of!(cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize)),
         ];
         if STARTS
             .iter()
@@ -162,12 +189,12 @@ impl Platform {
 
     /// The root devices.
     pub fn devices(&self) -> &[*mut c_void] {
-        self.devices.get_or_init(|| {
+        let devices = self.devices.get(&|| {
             let Some(list) = entries::clGetDeviceIDs.native(self) else {
-                return Vec::new();
+                return Ok(Vec::new());
             };
             // SAFETY: the platform has this function, and it is given room for `count` handles.
-            let devices = query::handles(&|count, ids, found| unsafe {
+            query::handles(&|count, ids, found| unsafe {
                 list.typed::<clGetDeviceIDs_t>()(
                     self.id,
                     CL_DEVICE_TYPE_ALL,
@@ -175,9 +202,9 @@ impl Platform {
                     ids.cast(),
                     found,
                 )
-            });
-            devices.unwrap_or_default()
-        })
+            })
+        });
+        devices.unwrap_or_default()
     }
 
     /// The platform's answer; empty if it has none.

@@ -5,7 +5,7 @@ use core::ffi::CStr;
 use core::mem::offset_of;
 
 use super::address::Address;
-use super::emulate::{deprecated, newer, specialization};
+use super::emulate::{deprecated, newer, specialization, wait_lists};
 use super::entry::Entry;
 use super::platform::{self, Platform};
 use super::table::entries;
@@ -112,10 +112,10 @@ rules! { |entry, platform|
         entries::clCreateImage2D.native(platform).and(code!(newer::create_image, clCreateImage_t))
     }),
     clEnqueueMarkerWithWaitList => entry.native(platform).or_else(|| {
-        entries::clEnqueueMarker.native(platform).and(code!(newer::marker, clEnqueueMarkerWithWaitList_t))
+        entries::clEnqueueMarker.native(platform).and(code!(wait_lists::marker, clEnqueueMarkerWithWaitList_t))
     }),
     clEnqueueBarrierWithWaitList => entry.native(platform).or_else(|| {
-        entries::clEnqueueBarrier.native(platform).and(code!(newer::barrier, clEnqueueBarrierWithWaitList_t))
+        entries::clEnqueueBarrier.native(platform).and(code!(wait_lists::barrier, clEnqueueBarrierWithWaitList_t))
     }),
     clRetainDevice => entry.native(platform).or(code!(newer::retain_device, clRetainDevice_t)),
     clReleaseDevice => entry.native(platform).or(code!(newer::release_device, clReleaseDevice_t)),

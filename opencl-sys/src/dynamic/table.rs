@@ -9,14 +9,13 @@ use super::subject::{Subject, subject};
 use crate::c::*;
 use crate::macros::CL_MAKE_VERSION;
 
-/// Every loaded library has `clGetPlatformIDs`. Without one, answer as a loader without drivers.
+/// Without a library, `clGetPlatformIDs` answers as a loader without drivers does.
 macro_rules! unserved {
     ($status:ident, clGetPlatformIDs($count:ident $platforms:ident $found:ident)) => {{
-        let _ = $status;
         if let Some(found) = $found.as_mut() {
             *found = 0;
         }
-        CL_PLATFORM_NOT_FOUND_KHR
+        if $status == CL_INVALID_OPERATION { CL_PLATFORM_NOT_FOUND_KHR } else { $status }
     }};
     ($status:ident, $name:ident $parameters:tt $($errcode:ident)?) => {
         refuse!($status $(, $errcode)?)

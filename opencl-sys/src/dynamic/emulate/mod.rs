@@ -6,3 +6,4 @@
 pub mod deprecated;
 pub mod newer;
 pub mod specialization;
+pub mod wait_lists;

@@ -7,7 +7,6 @@ use core::ptr;
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::failure::fail;
-use crate::dynamic::query::check;
 use crate::dynamic::rules::from_extension;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
@@ -186,53 +185,6 @@ pub unsafe extern "system" fn create_image(
                 fail(CL_INVALID_OPERATION, errcode_ret)
             }
             _ => fail(CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret),
-        }
-    }
-}
-
-pub unsafe extern "system" fn marker(
-    queue: cl_command_queue,
-    count: cl_uint,
-    events: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    if (count == 0) != events.is_null() {
-        return CL_INVALID_EVENT_WAIT_LIST;
-    }
-    // SAFETY: the caller's arguments.
-    unsafe {
-        let waited = if count == 0 {
-            Ok(())
-        } else {
-            check(clEnqueueWaitForEvents(queue, count, events))
-        };
-        match waited {
-            Ok(()) if event.is_null() => CL_SUCCESS,
-            Ok(()) => clEnqueueMarker(queue, event),
-            Err(CL_INVALID_EVENT) => CL_INVALID_EVENT_WAIT_LIST,
-            Err(status) => status,
-        }
-    }
-}
-
-pub unsafe extern "system" fn barrier(
-    queue: cl_command_queue,
-    count: cl_uint,
-    events: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    // SAFETY: the caller's arguments.
-    unsafe {
-        // With a list, the wait that the marker enqueues holds later commands back already.
-        let status = if count == 0 && events.is_null() {
-            clEnqueueBarrier(queue)
-        } else {
-            CL_SUCCESS
-        };
-        if status == CL_SUCCESS {
-            marker(queue, count, events, event)
-        } else {
-            status
         }
     }
 }
