@@ -11,11 +11,11 @@ use std::sync::Mutex;
 pub fn require(what: &str, present: bool) -> bool {
     static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if !present {
-        let advice = format!("{what} is not installed; `cargo xtask test --all` installs it");
-        assert!(!is_strict(), "{advice}");
+        let advice = format!("tests need {what}, which `cargo xtask test --all` installs");
+        assert!(!is_strict(), "missing: {advice}");
         if REPORTED.lock().unwrap().insert(what.to_owned()) {
             // Not eprintln: the test harness hides that when the test passes.
-            let _ = writeln!(io::stderr(), "left out: {advice}");
+            let _ = writeln!(io::stderr(), "left out: some {advice}");
         }
     }
     present
