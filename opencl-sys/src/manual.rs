@@ -16,4 +16,5 @@ pages! {
     extensions: "docs/extensions.md",
     migrating: "docs/migrating.md",
     util: "docs/util.md",
+    drivers_and_layers: "docs/drivers-and-layers.md",
 }

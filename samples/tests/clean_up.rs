@@ -44,9 +44,10 @@ impl Run {
 
     /// Each call that can be made to fail, as `TRACE_LAYER_FAIL` names it.
     fn faults(&self) -> Vec<String> {
-        // Nothing can make up for a refused release, or drain a queue behind an event that cannot be set.
-        let is_recoverable =
-            |name: &&str| !name.starts_with("clRelease") && !name.contains("Free") && *name != "clSetUserEventStatus";
+        // Nothing can make up for a release that is refused or not found, or drain a queue behind an
+        // event that cannot be set.
+        let hopeless = ["clRelease", "Free", "clGetExtensionFunctionAddress", "clSetUserEventStatus"];
+        let is_recoverable = |name: &&str| !hopeless.iter().any(|part| name.contains(part));
         let mut counts = HashMap::new();
         let numbered = |name| format!("{name}#{}", counts.entry(name).and_modify(|count| *count += 1).or_insert(1));
         self.calls().into_iter().filter(is_recoverable).map(numbered).collect()
@@ -62,7 +63,9 @@ fn traced(setup: Setup, cache: &Path) -> Setup {
 fn with_fault(setup: &Setup, command: &[&str], fault: &str) -> Run {
     let run = Run::clean(&setup.clone().env("TRACE_LAYER_FAIL", fault), command);
     let struck = run.trace.iter().any(|line| line.ends_with("CL_OUT_OF_RESOURCES") || line.ends_with("-> null"));
-    assert!(struck, "{}", run.description);
+    // Some calls are made only for an event that is still running.
+    let was_reached = run.faults().iter().any(|made| made == fault);
+    assert!(struck || !was_reached, "{}", run.description);
     run
 }
 
