@@ -139,6 +139,7 @@ fn every_sample_ends_with_no_live_object() {
     setups.extend(Setup::each(&[Runtime::Intel, Runtime::Oclgrind, Runtime::Nvidia]));
     for setup in setups.into_iter().map(|setup| traced(setup, cache.path())) {
         Run::successful(&setup, &histogram("auto"));
+        Run::successful(&setup, &["devices", "--all"]);
         for sample in STEPPED_SAMPLES {
             Run::successful(&setup, &[sample]);
         }
