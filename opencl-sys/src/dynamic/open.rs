@@ -20,10 +20,10 @@ const NAMES: &[&str] = if cfg!(windows) {
 };
 
 /// Folders that the dynamic linker may not search by itself.
-const VENDOR_FOLDERS: &[&str] = match (cfg!(target_os = "android"), usize::BITS) {
-    (false, _) => &[],
-    (true, 64) => &["/vendor/lib64", "/vendor/lib64/egl", "/system/vendor/lib64"],
-    (true, _) => &["/vendor/lib", "/vendor/lib/egl", "/system/vendor/lib"],
+#[cfg(target_os = "android")]
+const VENDOR_FOLDERS: [&str; 3] = match usize::BITS {
+    64 => ["/vendor/lib64", "/vendor/lib64/egl", "/system/vendor/lib64"],
+    _ => ["/vendor/lib", "/vendor/lib/egl", "/system/vendor/lib"],
 };
 
 /// The libraries to try, in order.
@@ -33,7 +33,11 @@ pub fn candidates() -> Vec<PathBuf> {
         _ => {}
     }
     let mut candidates = Vec::new();
-    for folder in [&[""], VENDOR_FOLDERS].concat() {
+    for name in NAMES {
+        candidates.push(PathBuf::from(name));
+    }
+    #[cfg(target_os = "android")]
+    for folder in VENDOR_FOLDERS {
         for name in NAMES {
             candidates.push(Path::new(folder).join(name));
         }

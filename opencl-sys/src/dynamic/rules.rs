@@ -8,9 +8,9 @@ use super::address::Address;
 use super::emulate::{deprecated, newer, specialization, wait_lists};
 use super::entry::Entry;
 use super::platform::{self, Platform};
-use super::table::entries;
+use super::table::{entries, types};
 use crate::PREFER_1_1;
-use crate::c::*;
+use crate::c::{c_void, cl_icd_dispatch};
 
 pub use defaults::*;
 
@@ -33,10 +33,10 @@ mod defaults {
     with_functions!(defaults);
 }
 
-/// An emulation's address. Naming its type has the compiler check the signature.
+/// An emulation's address. Naming the function's type has the compiler check the signature.
 macro_rules! code {
-    ($emulation:path, $type:ty) => {
-        Address::new($emulation as $type as *mut c_void)
+    ($emulation:path, $name:ident) => {
+        Address::new($emulation as types::$name as *mut c_void)
     };
 }
 
@@ -49,9 +49,43 @@ macro_rules! rules {
     )+)*};
 }
 
+/// `function: choice, has(other) => emulation`. The emulation calls `other`, so it can serve where
+/// `has` finds that; `choice` picks between it and the function that `has` finds for itself.
+macro_rules! emulations {
+    ($($name:ident: $choice:ident, $has:ident($other:ident) => $emulation:path,)*) => {
+        rules! { |entry, platform| $(
+            $name => $choice($has(entry, platform), $has(&entries::$other, platform).and(code!($emulation, $name))),
+        )* }
+    };
+}
+
+emulations! {
+    // Deprecated in OpenCL 1.2.
+    clCreateImage2D: superseded, native(clCreateImage) => deprecated::create_image_2d,
+    clCreateImage3D: superseded, native(clCreateImage) => deprecated::create_image_3d,
+    clEnqueueMarker: superseded, native(clEnqueueMarkerWithWaitList) => deprecated::marker,
+    clEnqueueBarrier: superseded, native(clEnqueueBarrierWithWaitList) => deprecated::barrier,
+    clCreateFromGLTexture2D: superseded, gl_sharing(clCreateFromGLTexture) => deprecated::gl_texture_2d,
+    clCreateFromGLTexture3D: superseded, gl_sharing(clCreateFromGLTexture) => deprecated::gl_texture_3d,
+    // Even under PREFER_1_1: a driver that has the replacement may keep an entry point that exits.
+    clEnqueueWaitForEvents: emulation_first, native(clEnqueueBarrierWithWaitList) => deprecated::wait_for_events,
+
+    // Newer forms of older functions.
+    clCreateCommandQueueWithProperties: own_first, native(clCreateCommandQueue) => newer::create_queue,
+    clCreateSamplerWithProperties: own_first, native(clCreateSampler) => newer::create_sampler,
+    clCreateBufferWithProperties: own_first, native(clCreateBuffer) => newer::create_buffer,
+    clCreateImage: own_first, native(clCreateImage2D) => newer::create_image,
+    clEnqueueMarkerWithWaitList: own_first, native(clEnqueueMarker) => wait_lists::marker,
+    clEnqueueBarrierWithWaitList: own_first, native(clEnqueueBarrier) => wait_lists::barrier,
+}
+
 rules! { |entry, platform|
     // A loader answers these by itself.
     clGetPlatformIDs | clGetExtensionFunctionAddress => entry.symbol(),
+    clUnloadCompiler => {
+        let replaced = platform::all().iter().find_map(|any| entries::clUnloadPlatformCompiler.native(any));
+        superseded(entry.symbol(), replaced.and(code!(deprecated::unload_compiler, clUnloadCompiler)))
+    },
 
     // Some drivers tell all but one of the threads that race their first listing that there is no
     // device. Listing once, before any call gets through, cures that.
@@ -60,90 +94,39 @@ rules! { |entry, platform|
         entry.native(platform)
     },
 
-    // Deprecated in OpenCL 1.2.
-    clCreateImage2D => superseded(
-        entry.native(platform),
-        entries::clCreateImage.native(platform).and(code!(deprecated::create_image_2d, clCreateImage2D_t)),
-    ),
-    clCreateImage3D => superseded(
-        entry.native(platform),
-        entries::clCreateImage.native(platform).and(code!(deprecated::create_image_3d, clCreateImage3D_t)),
-    ),
-    clEnqueueMarker => superseded(
-        entry.native(platform),
-        entries::clEnqueueMarkerWithWaitList.native(platform).and(code!(deprecated::marker, clEnqueueMarker_t)),
-    ),
-    clEnqueueBarrier => superseded(
-        entry.native(platform),
-        entries::clEnqueueBarrierWithWaitList.native(platform).and(code!(deprecated::barrier, clEnqueueBarrier_t)),
-    ),
-    // Even under PREFER_1_1: a driver that has the replacement may keep an entry point that exits.
-    clEnqueueWaitForEvents => entries::clEnqueueBarrierWithWaitList.native(platform)
-        .and(code!(deprecated::wait_for_events, clEnqueueWaitForEvents_t))
-        .or(entry.native(platform)),
-    clUnloadCompiler => superseded(
-        entry.symbol(),
-        platform::all().iter().find_map(|any| entries::clUnloadPlatformCompiler.native(any))
-            .and(code!(deprecated::unload_compiler, clUnloadCompiler_t)),
-    ),
-    clCreateFromGLTexture2D => superseded(
-        gl_sharing(entry, platform),
-        entries::clCreateFromGLTexture.route(platform).and(code!(deprecated::gl_texture_2d, clCreateFromGLTexture2D_t)),
-    ),
-    clCreateFromGLTexture3D => superseded(
-        gl_sharing(entry, platform),
-        entries::clCreateFromGLTexture.route(platform).and(code!(deprecated::gl_texture_3d, clCreateFromGLTexture3D_t)),
-    ),
-
-    // Newer forms of older functions.
-    clCreateCommandQueueWithProperties => entry.native(platform).or_else(|| {
-        entries::clCreateCommandQueue.native(platform).and(code!(newer::create_queue, clCreateCommandQueueWithProperties_t))
-    }),
-    clCreateSamplerWithProperties => entry.native(platform).or_else(|| {
-        entries::clCreateSampler.native(platform).and(code!(newer::create_sampler, clCreateSamplerWithProperties_t))
-    }),
-    clCreateBufferWithProperties => entry.native(platform).or_else(|| {
-        entries::clCreateBuffer.native(platform).and(code!(newer::create_buffer, clCreateBufferWithProperties_t))
-    }),
+    // Newer forms whose emulation calls another emulation, or no core function.
     clCreateImageWithProperties => entry.native(platform).or_else(|| {
-        entries::clCreateImage.route(platform).and(code!(newer::create_image_with_properties, clCreateImageWithProperties_t))
+        let emulation = code!(newer::create_image_with_properties, clCreateImageWithProperties);
+        entries::clCreateImage.route(platform).and(emulation)
     }),
-    clCreateImage => entry.native(platform).or_else(|| {
-        entries::clCreateImage2D.native(platform).and(code!(newer::create_image, clCreateImage_t))
-    }),
-    clEnqueueMarkerWithWaitList => entry.native(platform).or_else(|| {
-        entries::clEnqueueMarker.native(platform).and(code!(wait_lists::marker, clEnqueueMarkerWithWaitList_t))
-    }),
-    clEnqueueBarrierWithWaitList => entry.native(platform).or_else(|| {
-        entries::clEnqueueBarrier.native(platform).and(code!(wait_lists::barrier, clEnqueueBarrierWithWaitList_t))
-    }),
-    clRetainDevice => entry.native(platform).or(code!(newer::retain_device, clRetainDevice_t)),
-    clReleaseDevice => entry.native(platform).or(code!(newer::release_device, clReleaseDevice_t)),
+    clRetainDevice => entry.native(platform).or(code!(newer::retain_device, clRetainDevice)),
+    clReleaseDevice => entry.native(platform).or(code!(newer::release_device, clReleaseDevice)),
     clGetExtensionFunctionAddressForPlatform => entry.native(platform)
-        .or(code!(newer::extension_function, clGetExtensionFunctionAddressForPlatform_t)),
+        .or(code!(newer::extension_function, clGetExtensionFunctionAddressForPlatform)),
 
     // Promoted from an extension, with the same signature.
-    clCreateProgramWithIL => entry.native(platform)
-        .or_else(|| from_extension(platform, "cl_khr_il_program", c"clCreateProgramWithILKHR", None)),
-    clGetKernelSubGroupInfo => entry.native(platform).or_else(|| {
+    clCreateProgramWithIL => promoted(entry, platform, "cl_khr_il_program", c"clCreateProgramWithILKHR", None),
+    clGetKernelSubGroupInfo => {
         let slot = offset_of!(cl_icd_dispatch, clGetKernelSubGroupInfoKHR);
-        from_extension(platform, "cl_khr_subgroups", c"clGetKernelSubGroupInfoKHR", Some(slot))
-    }),
-    clGetKernelSuggestedLocalWorkSize => entry.native(platform).or_else(|| {
-        from_extension(platform, "cl_khr_suggested_local_work_size", c"clGetKernelSuggestedLocalWorkSizeKHR", None)
-    }),
+        promoted(entry, platform, "cl_khr_subgroups", c"clGetKernelSubGroupInfoKHR", Some(slot))
+    },
+    clGetKernelSuggestedLocalWorkSize => {
+        let function = c"clGetKernelSuggestedLocalWorkSizeKHR";
+        promoted(entry, platform, "cl_khr_suggested_local_work_size", function, None)
+    },
     // Khronos' loader does not export it.
     clGetGLContextInfoKHR => gl_sharing(entry, platform)
         .or_else(|| from_extension(platform, "cl_khr_gl_sharing", entry.name(), Some(entry.facts.offset))),
 
     // A driver may abort for a device that takes no IL.
-    clSetProgramSpecializationConstant => entry.native(platform).and_then(|native| {
+    clSetProgramSpecializationConstant => {
+        let native = entry.native(platform)?;
         match specialization::devices_with_il(platform) {
             0 => None,
             all if all == platform.devices().len() => Some(native),
-            _ => code!(specialization::set_constant, clSetProgramSpecializationConstant_t),
+            _ => code!(specialization::set_constant, clSetProgramSpecializationConstant),
         }
-    }),
+    },
 }
 
 pub fn native(entry: &Entry, platform: &Platform) -> Option<Address> {
@@ -158,12 +141,32 @@ pub fn gl_sharing(entry: &Entry, platform: &Platform) -> Option<Address> {
     entry.native(platform).filter(shares)
 }
 
-fn superseded(own: Option<Address>, replacement: Option<Address>) -> Option<Address> {
+fn own_first(own: Option<Address>, emulation: Option<Address>) -> Option<Address> {
+    own.or(emulation)
+}
+
+fn emulation_first(own: Option<Address>, emulation: Option<Address>) -> Option<Address> {
+    emulation.or(own)
+}
+
+fn superseded(own: Option<Address>, emulation: Option<Address>) -> Option<Address> {
     if PREFER_1_1 {
-        own.or(replacement)
+        own_first(own, emulation)
     } else {
-        replacement.or(own)
+        emulation_first(own, emulation)
     }
+}
+
+fn promoted(
+    entry: &Entry,
+    platform: &Platform,
+    extension: &str,
+    function: &CStr,
+    slot: Option<usize>,
+) -> Option<Address> {
+    entry
+        .native(platform)
+        .or_else(|| from_extension(platform, extension, function, slot))
 }
 
 pub fn from_extension(

@@ -51,7 +51,7 @@ macro_rules! table {
             $(#[cfg(all(feature = "dynamic" $(, feature = $feature)?))] pub use super::functions::$name;)*
         }
 
-        mod types {
+        pub(super) mod types {
             use super::*;
             $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*
         }
