@@ -2,10 +2,12 @@
    out their pointers. */
 #pragma once
 
-typedef unsigned int UINT;
+#include <stdint.h>
+
+typedef uint32_t UINT;
 typedef void *HANDLE;
-typedef int D3DFORMAT;
-typedef int DXGI_FORMAT;
+typedef int32_t D3DFORMAT;
+typedef int32_t DXGI_FORMAT;
 typedef void IDirect3DSurface9;
 typedef void ID3D10Buffer;
 typedef void ID3D10Texture2D;

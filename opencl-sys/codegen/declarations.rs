@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use quote::ToTokens;
 
+use super::constant_types::matches;
 use super::model::{Declaration, Item, Kind, Member, Signature};
 
 /// The declarations in one item of bindgen's output, or of ours.
@@ -34,6 +35,7 @@ pub fn from_syntax(item: &syn::Item) -> Vec<Declaration> {
 /// Leaves one declaration for each function, however many of its prototype, `_t` and `_fn` the
 /// headers have, and turns structures into what users name and fill in.
 pub fn tidy(parsed: Vec<Declaration>) -> Vec<Declaration> {
+    let parsed = without_stand_ins(parsed);
     let first_members: BTreeMap<String, Member> = (parsed.iter())
         .filter_map(|declaration| match &declaration.kind {
             Kind::Union(members) => Some((declaration.name.clone(), members.first()?.clone())),
@@ -73,6 +75,35 @@ pub fn tidy(parsed: Vec<Declaration>) -> Vec<Declaration> {
         }
     }
     tidy
+}
+
+/// Spells out Direct3D's and VA-API's types, whose names would clash with the crates that bind those.
+fn without_stand_ins(mut parsed: Vec<Declaration>) -> Vec<Declaration> {
+    let mut stand_ins = BTreeMap::new();
+    parsed.retain(|Declaration { name, kind }| match kind {
+        Kind::Alias(ty) if !matches("cl* CL* pfn_*", name) => {
+            stand_ins.insert(name.clone(), ty.clone());
+            false
+        }
+        _ => true,
+    });
+    for declaration in &mut parsed {
+        let (Kind::Struct(members)
+        | Kind::Function(Signature {
+            parameters: members,
+            ..
+        })) = &mut declaration.kind
+        else {
+            continue;
+        };
+        for Member { ty, .. } in members {
+            let words = ty
+                .split(' ')
+                .map(|word| stand_ins.get(word).map_or(word, String::as_str));
+            *ty = words.collect::<Vec<_>>().join(" ");
+        }
+    }
+    parsed
 }
 
 /// Gives every core function a slot, and every slot its function's type.

@@ -76,6 +76,9 @@ const AS_TEXT: &str =
 const UNPUBLISHED: &str =
     "cl_APPLE_* cl_loader_layers cl_img_cancel_command cl_intel_program_scope_host_pipe";
 
+/// Property lists whose keys are also queries, and so are narrower than the list.
+const MIXED_LISTS: [&str; 2] = ["*const cl_queue_properties", "*const cl_sampler_properties"];
+
 const fn pack(major: u32, minor: u32, patch: u32) -> u32 {
     (major << 22) | (minor << 12) | patch
 }
@@ -88,6 +91,16 @@ pub fn doc(function: &Item) -> Vec<String> {
         .find(|(name, ..)| *name == function.name())
     {
         lines.push(format!("Deprecated in OpenCL {version}; replaced by {by}."));
+    }
+    let mut parameters = function
+        .signature()
+        .into_iter()
+        .flat_map(|signature| &signature.parameters);
+    if parameters.any(|parameter| MIXED_LISTS.contains(&parameter.ty.as_str())) {
+        lines.push(
+            "Some keys and values are 32-bit: widen each with `.into()`, never `.cast()` the list."
+                .into(),
+        );
     }
     lines.push(format!("[Reference]({REGISTRY}/{})", page(function)));
     lines

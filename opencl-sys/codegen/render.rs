@@ -92,11 +92,7 @@ fn status_names(statuses: &[&Item]) -> String {
 
 fn exports(items: &[Item]) -> String {
     let mut by_gate = BTreeMap::<_, (String, Vec<String>)>::new();
-    // Direct3D's and VA-API's own names would clash with the crates that bind those.
-    for item in items
-        .iter()
-        .filter(|item| is_opencl(item.declaration.c_name()))
-    {
+    for item in items {
         let (origin, name) = (&item.origin, item.name());
         let key = (origin.beta, origin.since);
         let (_, names) = by_gate
@@ -115,10 +111,4 @@ fn exports(items: &[Item]) -> String {
         )
     };
     by_gate.into_values().map(group).collect()
-}
-
-fn is_opencl(name: &str) -> bool {
-    ["cl", "CL", "pfn_cl"]
-        .iter()
-        .any(|prefix| name.starts_with(prefix))
 }

@@ -1,5 +1,5 @@
 //! Every generated item, whatever the features, and what the generated files need.
-#![allow(dead_code, clippy::approx_constant, clippy::upper_case_acronyms)]
+#![allow(dead_code, clippy::approx_constant)]
 
 pub(crate) use core::ffi::{c_char, c_int, c_uint, c_void};
 

@@ -141,13 +141,6 @@ impl Facts<'_> {
     }
 
     fn alias(&mut self, name: &str, ty: &syn::Type) {
-        // Stand-ins are private, and judged as part of the signatures that have them.
-        if !["cl", "_cl", "CL", "pfn_"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix))
-        {
-            return;
-        }
         if let Some(function) = name.strip_suffix("_t") {
             self.same_type(
                 function,

@@ -1,6 +1,7 @@
 /* The VA-API types that OpenCL names. */
 #pragma once
 
-typedef void *VADisplay;
-typedef unsigned int VASurfaceID;
+#include <stdint.h>
+
+typedef uint32_t VASurfaceID;
 typedef void VAImageFormat;

@@ -134,17 +134,17 @@ macro_rules! with_extensions {
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
-            fn clCreateFromD3D10BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Buffer, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D10BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D10BufferKHR_fn, slot: Some(76), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
-            fn clCreateFromD3D10Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D10Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D10Texture2DKHR_fn, slot: Some(77), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
-            fn clCreateFromD3D10Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D10Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D10Texture3DKHR_fn, slot: Some(78), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d10_sharing`.
@@ -162,7 +162,7 @@ macro_rules! with_extensions {
         mod intel_sharing_format_query_d3d10("cl_intel_sharing_format_query", None) {
             /// Extension `cl_intel_sharing_format_query_d3d10`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
-            fn clGetSupportedD3D10TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int
+            fn clGetSupportedD3D10TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut i32, num_texture_formats: *mut cl_uint) -> cl_int
             { pointer: clGetSupportedD3D10TextureFormatsINTEL_fn, slot: None, }
         }
 
@@ -175,17 +175,17 @@ macro_rules! with_extensions {
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
-            fn clCreateFromD3D11BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Buffer, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D11BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D11BufferKHR_fn, slot: Some(110), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
-            fn clCreateFromD3D11Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D11Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D11Texture2DKHR_fn, slot: Some(111), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
-            fn clCreateFromD3D11Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromD3D11Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromD3D11Texture3DKHR_fn, slot: Some(112), errcode: errcode_ret, }
 
             /// Extension `cl_khr_d3d11_sharing`.
@@ -203,7 +203,7 @@ macro_rules! with_extensions {
         mod intel_sharing_format_query_d3d11("cl_intel_sharing_format_query", None) {
             /// Extension `cl_intel_sharing_format_query_d3d11`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
-            fn clGetSupportedD3D11TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int
+            fn clGetSupportedD3D11TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut i32, num_texture_formats: *mut cl_uint) -> cl_int
             { pointer: clGetSupportedD3D11TextureFormatsINTEL_fn, slot: None, }
         }
 
@@ -239,7 +239,7 @@ macro_rules! with_extensions {
 
             /// Extension `cl_intel_dx9_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
-            fn clCreateFromDX9MediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, resource: *mut IDirect3DSurface9, sharedHandle: HANDLE, plane: UINT, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromDX9MediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, sharedHandle: *mut c_void, plane: u32, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromDX9MediaSurfaceINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_dx9_media_sharing`.
@@ -257,7 +257,7 @@ macro_rules! with_extensions {
         mod intel_sharing_format_query_dx9("cl_intel_sharing_format_query", None) {
             /// Extension `cl_intel_sharing_format_query_dx9`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
-            fn clGetSupportedDX9MediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut D3DFORMAT, num_surface_formats: *mut cl_uint) -> cl_int
+            fn clGetSupportedDX9MediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut i32, num_surface_formats: *mut cl_uint) -> cl_int
             { pointer: clGetSupportedDX9MediaSurfaceFormatsINTEL_fn, slot: None, }
         }
 
@@ -265,7 +265,7 @@ macro_rules! with_extensions {
         mod intel_sharing_format_query_va_api("cl_intel_sharing_format_query", None) {
             /// Extension `cl_intel_sharing_format_query_va_api`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
-            fn clGetSupportedVA_APIMediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut VAImageFormat, num_surface_formats: *mut cl_uint) -> cl_int
+            fn clGetSupportedVA_APIMediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut c_void, num_surface_formats: *mut cl_uint) -> cl_int
             { pointer: clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn, slot: None, }
         }
 
@@ -278,7 +278,7 @@ macro_rules! with_extensions {
 
             /// Extension `cl_intel_va_api_media_sharing`.
             /// [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
-            fn clCreateFromVA_APIMediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, surface: *mut VASurfaceID, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem
+            fn clCreateFromVA_APIMediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, surface: *mut u32, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateFromVA_APIMediaSurfaceINTEL_fn, slot: None, errcode: errcode_ret, }
 
             /// Extension `cl_intel_va_api_media_sharing`.

@@ -105,6 +105,7 @@ macro_rules! with_functions {
         { since: (3, 0), feature: "CL_VERSION_3_0", }
 
         /// OpenCL 2.0.
+        /// Some keys and values are 32-bit: widen each with `.into()`, never `.cast()` the list.
         /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithProperties.html)
         fn clCreateCommandQueueWithProperties(context: cl_context, device: cl_device_id, properties: *const cl_queue_properties, errcode_ret: *mut cl_int) -> cl_command_queue
         { since: (2, 0), feature: "CL_VERSION_2_0", errcode: errcode_ret, }
@@ -200,6 +201,7 @@ macro_rules! with_functions {
         { since: (2, 0), feature: "CL_VERSION_2_0", }
 
         /// OpenCL 2.0.
+        /// Some keys and values are 32-bit: widen each with `.into()`, never `.cast()` the list.
         /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSamplerWithProperties.html)
         fn clCreateSamplerWithProperties(context: cl_context, sampler_properties: *const cl_sampler_properties, errcode_ret: *mut cl_int) -> cl_sampler
         { since: (2, 0), feature: "CL_VERSION_2_0", errcode: errcode_ret, }

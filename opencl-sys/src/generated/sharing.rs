@@ -151,21 +151,6 @@ pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR: cl_command_type = 0x4017;
 /// Extension `cl_khr_d3d10_sharing`.
 pub const CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR: cl_command_type = 0x4018;
 
-/// Extension `cl_khr_d3d10_sharing`.
-pub type ID3D10Buffer = c_void;
-
-/// Extension `cl_khr_d3d10_sharing`.
-pub type ID3D10Texture2D = c_void;
-
-/// Extension `cl_khr_d3d10_sharing`.
-pub type UINT = c_uint;
-
-/// Extension `cl_khr_d3d10_sharing`.
-pub type ID3D10Texture3D = c_void;
-
-/// Extension `cl_intel_sharing_format_query_d3d10`.
-pub type DXGI_FORMAT = c_int;
-
 /// Extension `cl_khr_d3d11_sharing`.
 pub type cl_d3d11_device_source_khr = cl_uint;
 
@@ -202,15 +187,6 @@ pub const CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR: cl_command_type = 0x4020;
 /// Extension `cl_khr_d3d11_sharing`.
 pub const CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR: cl_command_type = 0x4021;
 
-/// Extension `cl_khr_d3d11_sharing`.
-pub type ID3D11Buffer = c_void;
-
-/// Extension `cl_khr_d3d11_sharing`.
-pub type ID3D11Texture2D = c_void;
-
-/// Extension `cl_khr_d3d11_sharing`.
-pub type ID3D11Texture3D = c_void;
-
 /// Extension `cl_khr_dx9_media_sharing`.
 pub type cl_dx9_media_adapter_type_khr = cl_uint;
 
@@ -218,19 +194,13 @@ pub type cl_dx9_media_adapter_type_khr = cl_uint;
 pub type cl_dx9_media_adapter_set_khr = cl_uint;
 
 /// Extension `cl_khr_dx9_media_sharing`.
-pub type IDirect3DSurface9 = c_void;
-
-/// Extension `cl_khr_dx9_media_sharing`.
-pub type HANDLE = *mut c_void;
-
-/// Extension `cl_khr_dx9_media_sharing`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct cl_dx9_surface_info_khr {
     /// The `resource` field.
-    pub resource: *mut IDirect3DSurface9,
+    pub resource: *mut c_void,
     /// The `shared_handle` field.
-    pub shared_handle: HANDLE,
+    pub shared_handle: *mut c_void,
 }
 zeroed_by_default!(cl_dx9_surface_info_khr);
 
@@ -321,12 +291,6 @@ pub const CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL: cl_command_type = 0x402A;
 /// Extension `cl_intel_dx9_media_sharing`.
 pub const CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL: cl_command_type = 0x402B;
 
-/// Extension `cl_intel_sharing_format_query_dx9`.
-pub type D3DFORMAT = c_int;
-
-/// Extension `cl_intel_sharing_format_query_va_api`.
-pub type VAImageFormat = c_void;
-
 /// Extension `cl_intel_va_api_media_sharing`.
 pub type cl_va_api_device_source_intel = cl_uint;
 
@@ -356,6 +320,3 @@ pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x40
 
 /// Extension `cl_intel_va_api_media_sharing`.
 pub const CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409B;
-
-/// Extension `cl_intel_va_api_media_sharing`.
-pub type VASurfaceID = c_uint;

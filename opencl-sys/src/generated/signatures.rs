@@ -657,17 +657,17 @@ pub type clGetDeviceIDsFromD3D10KHR_t = unsafe extern "system" fn(platform: cl_p
 pub type clGetDeviceIDsFromD3D10KHR_fn = Option<clGetDeviceIDsFromD3D10KHR_t>;
 
 /// Extension `cl_khr_d3d10_sharing`. The type of clCreateFromD3D10BufferKHR.
-pub type clCreateFromD3D10BufferKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Buffer, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D10BufferKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d10_sharing`. A pointer to clCreateFromD3D10BufferKHR, or null.
 pub type clCreateFromD3D10BufferKHR_fn = Option<clCreateFromD3D10BufferKHR_t>;
 
 /// Extension `cl_khr_d3d10_sharing`. The type of clCreateFromD3D10Texture2DKHR.
-pub type clCreateFromD3D10Texture2DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D10Texture2DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d10_sharing`. A pointer to clCreateFromD3D10Texture2DKHR, or null.
 pub type clCreateFromD3D10Texture2DKHR_fn = Option<clCreateFromD3D10Texture2DKHR_t>;
 
 /// Extension `cl_khr_d3d10_sharing`. The type of clCreateFromD3D10Texture3DKHR.
-pub type clCreateFromD3D10Texture3DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D10Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D10Texture3DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d10_sharing`. A pointer to clCreateFromD3D10Texture3DKHR, or null.
 pub type clCreateFromD3D10Texture3DKHR_fn = Option<clCreateFromD3D10Texture3DKHR_t>;
 
@@ -682,7 +682,7 @@ pub type clEnqueueReleaseD3D10ObjectsKHR_t = unsafe extern "system" fn(command_q
 pub type clEnqueueReleaseD3D10ObjectsKHR_fn = Option<clEnqueueReleaseD3D10ObjectsKHR_t>;
 
 /// Extension `cl_intel_sharing_format_query_d3d10`. The type of clGetSupportedD3D10TextureFormatsINTEL.
-pub type clGetSupportedD3D10TextureFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int;
+pub type clGetSupportedD3D10TextureFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut i32, num_texture_formats: *mut cl_uint) -> cl_int;
 /// Extension `cl_intel_sharing_format_query_d3d10`. A pointer to clGetSupportedD3D10TextureFormatsINTEL, or null.
 pub type clGetSupportedD3D10TextureFormatsINTEL_fn = Option<clGetSupportedD3D10TextureFormatsINTEL_t>;
 
@@ -692,17 +692,17 @@ pub type clGetDeviceIDsFromD3D11KHR_t = unsafe extern "system" fn(platform: cl_p
 pub type clGetDeviceIDsFromD3D11KHR_fn = Option<clGetDeviceIDsFromD3D11KHR_t>;
 
 /// Extension `cl_khr_d3d11_sharing`. The type of clCreateFromD3D11BufferKHR.
-pub type clCreateFromD3D11BufferKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Buffer, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D11BufferKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d11_sharing`. A pointer to clCreateFromD3D11BufferKHR, or null.
 pub type clCreateFromD3D11BufferKHR_fn = Option<clCreateFromD3D11BufferKHR_t>;
 
 /// Extension `cl_khr_d3d11_sharing`. The type of clCreateFromD3D11Texture2DKHR.
-pub type clCreateFromD3D11Texture2DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture2D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D11Texture2DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d11_sharing`. A pointer to clCreateFromD3D11Texture2DKHR, or null.
 pub type clCreateFromD3D11Texture2DKHR_fn = Option<clCreateFromD3D11Texture2DKHR_t>;
 
 /// Extension `cl_khr_d3d11_sharing`. The type of clCreateFromD3D11Texture3DKHR.
-pub type clCreateFromD3D11Texture3DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut ID3D11Texture3D, subresource: UINT, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromD3D11Texture3DKHR_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: u32, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_khr_d3d11_sharing`. A pointer to clCreateFromD3D11Texture3DKHR, or null.
 pub type clCreateFromD3D11Texture3DKHR_fn = Option<clCreateFromD3D11Texture3DKHR_t>;
 
@@ -717,7 +717,7 @@ pub type clEnqueueReleaseD3D11ObjectsKHR_t = unsafe extern "system" fn(command_q
 pub type clEnqueueReleaseD3D11ObjectsKHR_fn = Option<clEnqueueReleaseD3D11ObjectsKHR_t>;
 
 /// Extension `cl_intel_sharing_format_query_d3d11`. The type of clGetSupportedD3D11TextureFormatsINTEL.
-pub type clGetSupportedD3D11TextureFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut DXGI_FORMAT, num_texture_formats: *mut cl_uint) -> cl_int;
+pub type clGetSupportedD3D11TextureFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut i32, num_texture_formats: *mut cl_uint) -> cl_int;
 /// Extension `cl_intel_sharing_format_query_d3d11`. A pointer to clGetSupportedD3D11TextureFormatsINTEL, or null.
 pub type clGetSupportedD3D11TextureFormatsINTEL_fn = Option<clGetSupportedD3D11TextureFormatsINTEL_t>;
 
@@ -747,7 +747,7 @@ pub type clGetDeviceIDsFromDX9INTEL_t = unsafe extern "system" fn(platform: cl_p
 pub type clGetDeviceIDsFromDX9INTEL_fn = Option<clGetDeviceIDsFromDX9INTEL_t>;
 
 /// Extension `cl_intel_dx9_media_sharing`. The type of clCreateFromDX9MediaSurfaceINTEL.
-pub type clCreateFromDX9MediaSurfaceINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut IDirect3DSurface9, sharedHandle: HANDLE, plane: UINT, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromDX9MediaSurfaceINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, sharedHandle: *mut c_void, plane: u32, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_intel_dx9_media_sharing`. A pointer to clCreateFromDX9MediaSurfaceINTEL, or null.
 pub type clCreateFromDX9MediaSurfaceINTEL_fn = Option<clCreateFromDX9MediaSurfaceINTEL_t>;
 
@@ -762,12 +762,12 @@ pub type clEnqueueReleaseDX9ObjectsINTEL_t = unsafe extern "system" fn(command_q
 pub type clEnqueueReleaseDX9ObjectsINTEL_fn = Option<clEnqueueReleaseDX9ObjectsINTEL_t>;
 
 /// Extension `cl_intel_sharing_format_query_dx9`. The type of clGetSupportedDX9MediaSurfaceFormatsINTEL.
-pub type clGetSupportedDX9MediaSurfaceFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut D3DFORMAT, num_surface_formats: *mut cl_uint) -> cl_int;
+pub type clGetSupportedDX9MediaSurfaceFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut i32, num_surface_formats: *mut cl_uint) -> cl_int;
 /// Extension `cl_intel_sharing_format_query_dx9`. A pointer to clGetSupportedDX9MediaSurfaceFormatsINTEL, or null.
 pub type clGetSupportedDX9MediaSurfaceFormatsINTEL_fn = Option<clGetSupportedDX9MediaSurfaceFormatsINTEL_t>;
 
 /// Extension `cl_intel_sharing_format_query_va_api`. The type of clGetSupportedVA_APIMediaSurfaceFormatsINTEL.
-pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut VAImageFormat, num_surface_formats: *mut cl_uint) -> cl_int;
+pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut c_void, num_surface_formats: *mut cl_uint) -> cl_int;
 /// Extension `cl_intel_sharing_format_query_va_api`. A pointer to clGetSupportedVA_APIMediaSurfaceFormatsINTEL, or null.
 pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn = Option<clGetSupportedVA_APIMediaSurfaceFormatsINTEL_t>;
 
@@ -777,7 +777,7 @@ pub type clGetDeviceIDsFromVA_APIMediaAdapterINTEL_t = unsafe extern "system" fn
 pub type clGetDeviceIDsFromVA_APIMediaAdapterINTEL_fn = Option<clGetDeviceIDsFromVA_APIMediaAdapterINTEL_t>;
 
 /// Extension `cl_intel_va_api_media_sharing`. The type of clCreateFromVA_APIMediaSurfaceINTEL.
-pub type clCreateFromVA_APIMediaSurfaceINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, surface: *mut VASurfaceID, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem;
+pub type clCreateFromVA_APIMediaSurfaceINTEL_t = unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, surface: *mut u32, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem;
 /// Extension `cl_intel_va_api_media_sharing`. A pointer to clCreateFromVA_APIMediaSurfaceINTEL, or null.
 pub type clCreateFromVA_APIMediaSurfaceINTEL_fn = Option<clCreateFromVA_APIMediaSurfaceINTEL_t>;
 

@@ -1,7 +1,6 @@
 //! One wrapper for each function, expanded from the lists of `opencl-sys`.
 
 use crate::call::Argument;
-use crate::foreign::*;
 use crate::{lookup, trace};
 use opencl_sys::*;
 use std::ffi::{c_char, c_int, c_void};

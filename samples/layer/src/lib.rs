@@ -13,7 +13,6 @@
 #![allow(non_snake_case, reason = "functions have their C names")]
 
 mod call;
-mod foreign;
 mod hooks;
 mod lookup;
 mod objects;
