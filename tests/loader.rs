@@ -54,10 +54,11 @@ fn the_error_names_the_library_and_the_reason() {
         };
         assert_eq!(path, Path::new(MISSING));
         assert!(!reason.is_empty());
-        assert_eq!(
-            error.to_string(),
-            format!("cannot load OpenCL: {MISSING} ({reason})")
-        );
+        let message = error.to_string();
+        assert!(message.starts_with(&format!(
+            "cannot load the library that OPENCL_LIBRARY names: {MISSING}: "
+        )));
+        assert!(message.ends_with(reason.as_str()), "{message}");
 
         let error = unsafe { load_from(UNRELATED) }.unwrap_err();
         assert_eq!(error.attempts()[0].1, "it has no clGetPlatformIDs");

@@ -58,9 +58,10 @@ impl Library {
 }
 
 /// Why no library was loaded.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct LoadError {
     attempts: Vec<(PathBuf, String)>,
+    from_variable: bool,
 }
 
 impl LoadError {
@@ -74,12 +75,29 @@ impl LoadError {
 impl fmt::Display for LoadError {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut separator = "cannot load OpenCL: ";
+        let mut separator = match self.from_variable {
+            true => "cannot load the library that OPENCL_LIBRARY names: ",
+            false => "cannot load OpenCL: ",
+        };
         for (path, reason) in &self.attempts {
-            write!(f, "{separator}{} ({reason})", path.display())?;
-            separator = ", ";
+            // The dynamic linker often starts with the path too.
+            let path = format!("{}: ", path.display());
+            write!(
+                f,
+                "{separator}{path}{}",
+                reason.strip_prefix(&path).unwrap_or(reason)
+            )?;
+            separator = "; ";
         }
         Ok(())
+    }
+}
+
+/// The same as `Display`, since this is what `main` prints for an error.
+impl fmt::Debug for LoadError {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 
@@ -98,15 +116,22 @@ pub fn load() -> Result<&'static Library, LoadError> {
     if let Some(library) = LOADED.get() {
         return Ok(library);
     }
+    let (candidates, from_variable) = match open::chosen() {
+        Some(path) => (vec![path], true),
+        None => (open::candidates(), false),
+    };
     let mut attempts = Vec::new();
-    for path in open::candidates() {
+    for path in candidates {
         // SAFETY: it is the system's library, or the one that the user chose; linking trusts the same.
         match unsafe { Library::open(&path) } {
             Ok(library) => return Ok(LOADED.get_or_init(|| library)),
             Err(reason) => attempts.push((path, reason)),
         }
     }
-    Err(LoadError { attempts })
+    Err(LoadError {
+        attempts,
+        from_variable,
+    })
 }
 
 /// Loads the library at `path`, or of that name, for all OpenCL calls of the process.
@@ -122,6 +147,7 @@ pub unsafe fn load_from(path: impl AsRef<Path>) -> Result<&'static Library, Load
     let path = path.as_ref();
     let failed = |reason| LoadError {
         attempts: vec![(path.into(), reason)],
+        from_variable: false,
     };
     // SAFETY: the caller's promise.
     let asked = unsafe { Library::open(path) }.map_err(failed)?;

@@ -26,12 +26,16 @@ const VENDOR_FOLDERS: [&str; 3] = match usize::BITS {
     _ => ["/vendor/lib", "/vendor/lib/egl", "/system/vendor/lib"],
 };
 
-/// The libraries to try, in order.
-pub fn candidates() -> Vec<PathBuf> {
+/// The library that the user chose in place of the system's.
+pub fn chosen() -> Option<PathBuf> {
     match env::var_os("OPENCL_LIBRARY") {
-        Some(path) if !path.is_empty() && !is_privileged() => return vec![path.into()],
-        _ => {}
+        Some(path) if !path.is_empty() && !is_privileged() => Some(path.into()),
+        _ => None,
     }
+}
+
+/// The system's libraries, in the order to try them.
+pub fn candidates() -> Vec<PathBuf> {
     let mut candidates = Vec::new();
     for name in NAMES {
         candidates.push(PathBuf::from(name));
