@@ -3,7 +3,8 @@
 use crate::install::opencl;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
-use xshell::{Shell, TempDir, cmd};
+use tempfile::TempDir;
+use xshell::{Shell, cmd};
 
 pub struct Dependant {
     /// A shell in the crate's folder.
@@ -13,7 +14,7 @@ pub struct Dependant {
 
 impl Dependant {
     pub fn new(sh: Shell) -> Result<Self> {
-        let folder = sh.create_temp_dir()?;
+        let folder = tempfile::tempdir()?;
         sh.change_dir(folder.path());
         cmd!(sh, "cargo init --quiet --vcs none --name dependant").run()?;
         // With the workspace's versions and target folder, bindgen need not be compiled again.

@@ -23,7 +23,8 @@ fn unpacked() -> Result<()> {
     )
     .run()?;
 
-    let scratch = sh.create_temp_dir()?;
+    // A new path each time: packaged files have a fixed date, so Cargo would take an old build.
+    let scratch = tempfile::tempdir()?;
     let unpack = |name| -> Result<PathBuf> {
         let folder = sh.create_dir(scratch.path().join(name))?;
         cmd!(sh, "tar -xf target/package/{PACKAGE}.crate -C {folder}")
@@ -94,7 +95,7 @@ fn documents_itself(sh: &Shell) -> Result<()> {
 fn from_git() -> Result<()> {
     // A repository of the working tree, so that changes are tested before they are committed.
     let sh = crate::shell()?;
-    let repository = sh.create_temp_dir()?;
+    let repository = tempfile::tempdir()?;
     let repository = repository.path();
     cmd!(sh, "git init --quiet --bare {repository}").run()?;
     let git = || {

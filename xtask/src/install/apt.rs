@@ -67,7 +67,7 @@ pub fn install(packages: &[&str]) -> Result<()> {
 /// Unpacks another architecture's `package` into `folder`, leaving the system's apt state alone.
 pub fn unpack_foreign(package: &str, architecture: &str, folder: &Path) -> Result<()> {
     super::once(folder, &[package, architecture], |sh| {
-        let scratch = sh.create_temp_dir()?;
+        let scratch = tempfile::tempdir()?;
         sh.change_dir(scratch.path());
         let state = sh.create_dir("state")?;
         sh.create_dir("state/partial")?;

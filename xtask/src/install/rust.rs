@@ -65,7 +65,7 @@ fn shell(toolchain: &Path) -> Result<Shell> {
 /// Adds a target to the toolchain, so that later builds need no unstable option.
 fn build_std(toolchain: &Path, target: &str, libraries: &Path) -> Result<()> {
     let sh = shell(toolchain)?;
-    let scratch = sh.create_temp_dir()?;
+    let scratch = tempfile::tempdir()?;
     sh.change_dir(scratch.path());
     sh.set_var("RUSTC_BOOTSTRAP", "1");
     sh.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
