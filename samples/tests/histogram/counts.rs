@@ -123,6 +123,7 @@ fn check_runtime(runtime: Runtime) {
         ("a width that overflows", Edges::Even(-3.4e38, 3.4e38, 77)),
         ("subnormal edges", Edges::Even(-1e-43, 1e-43, 50)),
         ("more bins than floats", Edges::Even(1e6, 1e6 + 1.0, 300)),
+        ("only infinite ends", Edges::Given(vec![-infinity, 0.0, infinity])),
         ("log-spaced", Edges::Given(log_spaced(1e-30, 1e30, 500))),
         (
             "infinite and repeated",

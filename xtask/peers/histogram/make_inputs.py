@@ -23,6 +23,13 @@ def unit_values(data: str, length: int, random: np.random.Generator) -> Floats:
         case "two-peaks":
             peaks = np.where(random.random(length, np.float32) < 0.3, np.float32(0.2), 0.75)
             return np.asarray(peaks + 0.02 * random.standard_normal(length, np.float32))
+        case "heavy-tailed":
+            angles = np.float32(np.pi) * random.random(length, np.float32)
+            return np.asarray(0.5 + 0.01 * np.tan(angles))
+        case "wave":
+            period = np.sin(np.linspace(0, 2 * np.pi, 44_100, dtype=np.float32))
+            noise = 0.001 * random.standard_normal(length, np.float32)
+            return np.asarray(0.5 + 0.4 * np.resize(period, length) + noise)
         case "256-levels":
             levels = random.random(256, np.float32)
             return np.asarray(levels[random.integers(0, 256, length, np.uint8)])

@@ -5,7 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::key::key;
+use crate::key::kernel_key;
 
 /// A table entry keeps the depth of its search in these low bits, and its first slot above them.
 const DEPTH_BITS: u32 = 5;
@@ -44,7 +44,7 @@ pub struct Guide {
 impl Guide {
     /// `cells` is the size of table to aim for if the edges are uneven.
     pub fn new(edges: &[f32], cells: usize) -> Self {
-        let keys = edges.iter().map(|&edge| key(edge));
+        let keys = edges.iter().map(|&edge| kernel_key(edge));
         let bounds = [i32::MIN].into_iter().chain(keys).chain([i32::MAX]).collect();
         let (map, even, cells) = match Map::even(edges) {
             Some(map) => (map, true, vec![0]),
@@ -111,10 +111,12 @@ impl Map {
 
     /// At most `cells` cells that each hold the same number of floats.
     fn keyed(span: Range<f32>, cells: usize) -> Self {
-        let (low_key, high_key) = (key(span.start) - 1, key(span.end));
+        let (low_key, high_key) = (kernel_key(span.start) - 1, kernel_key(span.end));
         let shift = (low_key.abs_diff(high_key) as usize).div_ceil(cells).next_power_of_two().ilog2().min(30) as i32;
         // One more cell on each side, so that most values outside the span need no search.
-        let (low_key, high_key) = (low_key.saturating_sub(1 << shift), high_key.saturating_add(1 << shift));
+        let low_key = low_key.saturating_sub(1 << shift);
+        // The table ends with infinity's cell, so the keys of NaNs are clamped into that.
+        let high_key = high_key.saturating_add(1 << shift).min(kernel_key(f32::INFINITY));
         Self { by_key: 1, low_key, high_key, shift, bias: -(low_key >> shift), ..Self::default() }
     }
 
@@ -132,7 +134,7 @@ impl Map {
     fn cell(&self, value: f32) -> usize {
         match self.by_key {
             0 => (self.position(value) >> self.shift) as usize,
-            _ => ((key(value).clamp(self.low_key, self.high_key) >> self.shift) + self.bias) as usize,
+            _ => ((kernel_key(value).clamp(self.low_key, self.high_key) >> self.shift) + self.bias) as usize,
         }
     }
 

@@ -5,8 +5,8 @@
 //   LOCAL_COUNTS  1 if every counter fits in local memory
 //   LINE          counters in a line of the cache that stands in front of global memory
 //
-// A value's slot is the number of edges at or below it: 0 for NaNs and values below the range,
-// bin + 1 inside it, bins + 1 above it. Slot s holds the keys from bounds[s] up to bounds[s + 1].
+// A value's slot is the number of edges at or below it: 0 below the range, bin + 1 inside it,
+// bins + 1 above it. NaNs go to either end. Slot s holds the keys from bounds[s] to bounds[s + 1].
 
 #define ALONE (GROUP_SIZE == 1)
 #define CACHED (!LOCAL_COUNTS && !ALONE)
@@ -44,21 +44,25 @@ typedef struct {
     bool even;
 } Guide;
 
-// Integers that order as the floats do, with NaNs lowest. A device may flush subnormals when it
-// compares floats, so values meet edges only as keys.
+// Integers that order as the floats do, with NaNs beyond the infinities. A device may flush
+// subnormals when it compares floats, so values meet edges only as keys.
 INLINE ints keys_of(floats values)
 {
-    ints bits = as_ints(values), magnitude = bits & INT_MAX;
-    ints keys = bits < 0 ? -magnitude : magnitude;
-    return magnitude > 0x7f800000 ? (ints)INT_MIN : keys;
+    ints bits = as_ints(values);
+    return bits ^ ((bits >> 31) & INT_MAX);
 }
 
 // Where the values lie along the range, in fixed point. NaNs land at the low end.
 INLINE ints positions_of(Map map, floats values)
 {
     floats scaled = (values - map.origin) * map.scale;
+#if ALONE
+    // The same as below, but one instruction each on a CPU.
     scaled = scaled > map.low ? scaled : (floats)map.low;
     scaled = scaled < map.high ? scaled : (floats)map.high;
+#else
+    scaled = fmin(fmax(scaled, (floats)map.low), (floats)map.high);
+#endif
     return convert_ints(scaled) + map.bias;
 }
 
@@ -91,19 +95,18 @@ INLINE Search guess(Guide guide, floats values)
     Search search;
     if (guide.even) {
         ints positions = positions_of(map, values);
-        ints fractions = positions & ((1 << map.shift) - 1);
-        // 1 if fraction < doubt. Oclgrind turns a vector comparison's 1 into 255.
-        search.steps = -((fractions - map.doubt) >> 31);
-        search.slots = (positions >> map.shift) - search.steps;
+        search.slots = (positions - map.doubt) >> map.shift;
+        search.steps = (positions >> map.shift) - search.slots;
     } else {
-        ints cells;
+        ints entries;
         if (map.by_key) {
             ints keys = clamp(keys_of(values), (ints)map.low_key, (ints)map.high_key);
-            cells = (keys >> map.shift) + map.bias;
+            entries = gather(guide.cells, (keys >> map.shift) + map.bias);
         } else {
-            cells = positions_of(map, values) >> map.shift;
+            entries = gather(guide.cells, positions_of(map, values) >> map.shift);
+            // A NaN's key could lead its search out of slot 0.
+            entries = values == values ? entries : (ints)0;
         }
-        ints entries = gather(guide.cells, cells);
         search.steps = ((ints)1 << (entries & 31)) >> 1;
         search.slots = entries >> 5;
     }
@@ -112,9 +115,15 @@ INLINE Search guess(Guide guide, floats values)
 
 INLINE Search narrow(Guide guide, floats values, Search search)
 {
-    ints probes = min(search.slots + search.steps, (ints)guide.map.last_slot);
-    // Lanes that are done all read entry 0, which costs no cache miss.
+    ints probes = search.slots + search.steps;
+    if (!guide.even)
+        probes = min(probes, (ints)guide.map.last_slot);
+#if LOCAL_COUNTS
+    ints bounds = gather(guide.bounds, probes);
+#else
+    // The edges may outgrow the cache, so lanes that are done all read entry 0.
     ints bounds = gather(guide.bounds, probes & (search.steps != 0));
+#endif
     search.slots = bounds <= keys_of(values) ? probes : search.slots;
     search.steps = guide.even ? (ints)0 : search.steps >> 1;
     return search;
@@ -237,18 +246,24 @@ typedef const floats *Batch;
 // A GPU keeps the batch in registers, and hides the waits behind other work-items.
 INLINE int count_batch(Tally tally, Guide guide, Batch batch)
 {
-    int first = 0, differences = 0;
+    int first = 0;
+    ints differences = 0;
     UNROLL for (int v = 0; v < BATCH; v++) {
         ints slots = slots_of(guide, batch[v]);
 #define ADD(lane) add(tally, slots.s##lane, 1)
         EACH_LANE(ADD);
         if (v == 0)
-            first = slots.s1;
-        differences |= slots.s0 ^ first;
+            first = slots.s0;
+        // Three vectors make a false start rare enough.
+        if (v != 1)
+            differences |= slots ^ first;
     }
-    return differences != 0 ? NO_RUN : first;
+    return any_bit(differences) ? NO_RUN : first;
 }
 #endif
+
+// Neighbouring work-items form a team, which reads a contiguous part of the slice together.
+#define TEAM (GROUP_SIZE < 32 ? GROUP_SIZE : 32)
 
 // While whole batches fall in one slot, as in constant or sorted data, they are only compared
 // with its bounds and counted in a register.
@@ -256,14 +271,15 @@ INLINE void count_slice(Tally tally, Guide guide, global const floats *slice, ui
 {
     int run_slot = NO_RUN, run_low = 0, run_high = 0;
     uint run_length = 0;
-    for (uint i = get_local_id(0); i < vectors; i += BATCH * GROUP_SIZE) {
-        global const floats *next = slice + i;
+    uint part = vectors / (GROUP_SIZE / TEAM);
+    global const floats *next = slice + get_local_id(0) / TEAM * part + get_local_id(0) % TEAM;
+    for (uint left = part / (BATCH * TEAM); left != 0; left--, next += BATCH * TEAM) {
 #if ALONE
         Batch batch = next;
 #else
         floats batch[BATCH];
         UNROLL for (int v = 0; v < BATCH; v++)
-            batch[v] = next[v * GROUP_SIZE];
+            batch[v] = next[v * TEAM];
 #endif
         if (run_slot != NO_RUN) {
             ints outside = 0;

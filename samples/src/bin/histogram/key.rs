@@ -1,6 +1,6 @@
 //! Integers that order as `f32` values do. Neighbouring floats have neighbouring keys.
 
-/// The key of a number; both zeros have key 0. The same as `keys_of` in the kernel.
+/// The key of a number; both zeros have key 0.
 pub fn key(value: f32) -> i32 {
     let magnitude = value.abs().to_bits() as i32;
     if value.is_nan() {
@@ -10,6 +10,12 @@ pub fn key(value: f32) -> i32 {
     } else {
         magnitude
     }
+}
+
+/// The lowest of the kernel's keys for this number. Its `keys_of` is cheaper for giving -0 a key
+/// of its own, which moves every negative number down by one.
+pub fn kernel_key(value: f32) -> i32 {
+    key(value).wrapping_sub(i32::from(value <= 0.0))
 }
 
 /// The number that has this key.

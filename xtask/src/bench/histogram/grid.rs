@@ -22,11 +22,18 @@ pub const TUNED: Grid = Grid {
 };
 
 pub const UNSEEN: Grid = Grid {
-    cpu_length: 12_500_003,
-    gpu_length: 200_000_003,
-    range: [3.7, 5123.9],
-    data: &["exponential", "two-peaks", "256-levels", "half-constant"],
-    bins: &[37, 3000, 30_000, 250_000],
+    cpu_length: 14_000_029,
+    gpu_length: 222_222_227,
+    range: [-17.3, 941.9],
+    data: &[
+        "exponential",
+        "two-peaks",
+        "heavy-tailed",
+        "wave",
+        "256-levels",
+        "half-constant",
+    ],
+    bins: &[250, 7000, 20_000, 400_000],
 };
 
 /// Times are in milliseconds.
