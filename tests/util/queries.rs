@@ -7,12 +7,12 @@ use std::ptr::{null, null_mut};
 use opencl_sys::*;
 use test_support::{Runtime, Setup, Status};
 
-use crate::fixture::{Fixture, create, ok, on_each_runtime};
+use crate::fixture::{Fixture, create, ok, on_each_runtime, on_test_driver};
 
 const SOURCE: &CStr = c"__attribute__((reqd_work_group_size(1, 1, 1)))
 kernel void fill(global uint *values) { values[get_global_id(0)] = 7; }";
 
-/// Core queries that need what no runtime here has: a built-in kernel or a custom device.
+/// Core queries that need what no real runtime here has: a built-in kernel or a custom device.
 const NEVER_ANSWERED: &[&str] = &["CL_KERNEL_GLOBAL_WORK_SIZE"];
 
 /// Asks each query of a list. The driver's own word on the size decides whether it should succeed.
@@ -315,5 +315,58 @@ fn answers_are_what_the_objects_were_made_with() {
         let again = fixture.program_of(&binaries.iter().map(Vec::as_slice).collect::<Vec<_>>());
         ok(clBuildProgram(again, 0, null(), null(), None, null_mut()));
         create!(clCreateKernel(again, c"fill".as_ptr()));
+    });
+}
+
+#[test]
+fn a_built_in_kernel_has_a_global_work_size() {
+    on_test_driver("", |fixture| unsafe {
+        let (device, name) = (fixture.device, c"add_constant".as_ptr());
+        let program = create!(clCreateProgramWithBuiltInKernels(
+            fixture.context,
+            1,
+            &device,
+            name
+        ));
+        let kernel = create!(clCreateKernel(program, name));
+        let bytes = info::device(device, info::CL_DEVICE_MAX_MEM_ALLOC_SIZE).unwrap() as usize;
+        let size = info::work_group(kernel, device, info::CL_KERNEL_GLOBAL_WORK_SIZE);
+        assert_eq!(size, Ok([bytes / size_of::<cl_uint>(), 1, 1]));
+    });
+}
+
+#[test]
+fn a_binary_is_never_given_to_the_wrong_device() {
+    let setups = Setup::each(&[Runtime::Pocl, Runtime::Pocl7]).into_iter();
+    let two_devices = |setup: Setup| setup.env("POCL_DEVICES", "pthread pthread");
+    test_support::on_each(setups.map(two_devices), |setup| unsafe {
+        let fixture = Fixture::new();
+        let devices = info::context(fixture.context, info::CL_CONTEXT_DEVICES).unwrap();
+        let program = fixture.program(SOURCE);
+        ok(clBuildProgram(
+            program,
+            1,
+            &devices[1],
+            null(),
+            None,
+            null_mut(),
+        ));
+        let binaries = info::program(program, info::CL_PROGRAM_BINARIES);
+        if setup.has(Runtime::Pocl) {
+            // It leaves the first device out, which would give it the binary of the second.
+            return assert_eq!(
+                binaries.unwrap_err().answer_size(),
+                Some(size_of::<usize>())
+            );
+        }
+        let listed = info::program(program, info::CL_PROGRAM_DEVICES).unwrap();
+        let built = listed
+            .iter()
+            .zip(binaries.unwrap())
+            .filter(|(_, binary)| !binary.is_empty());
+        assert_eq!(
+            Vec::from_iter(built.map(|(device, _)| *device)),
+            [devices[1]]
+        );
     });
 }

@@ -142,6 +142,11 @@ impl Read for Vec<Vec<u8>> {
         let binaries = sizes.iter().map(|size| filled(*size, 0_u8));
         let mut binaries = binaries.collect::<Result<Self, _>>()?;
         if sizes.iter().any(|size| *size != 0) {
+            // PoCL 3.1 lists only the devices that it built for, and does not say which.
+            let devices = cl_uint::read(&source, CL_PROGRAM_NUM_DEVICES, None)?;
+            if sizes.len() != devices as usize {
+                return Err(Fault::Size(size_of_val(sizes.as_slice())));
+            }
             // Null tells the driver to skip a device.
             let place = |binary: &mut Vec<u8>| match binary.len() {
                 0 => ptr::null_mut(),
