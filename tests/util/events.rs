@@ -78,6 +78,65 @@ fn each_status_of_a_command_behind_a_gate_is_delivered() {
     });
 }
 
+/// A flush on Oclgrind would run the later command too, and so wait for its gate.
+#[test]
+fn a_handler_may_open_the_gate_of_a_later_command() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
+        let first = fixture.write(buffer, &1, None);
+        sender.on_complete(first, "first").unwrap();
+        let second = fixture.write(buffer, &2, Some(gate));
+        sender.on_complete(second, "second").unwrap();
+        assert_eq!(next_status(&receiver), ("first", CL_COMPLETE));
+        end(gate, CL_COMPLETE);
+        assert_eq!(next_status(&receiver), ("second", CL_COMPLETE));
+    });
+}
+
+#[test]
+fn a_gated_command_that_nobody_awaits_blocks_no_receipt() {
+    on_each_runtime(|_, fixture| unsafe {
+        let (sender, receiver) = channel();
+        let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
+        let event = fixture.write(buffer, &1, None);
+        sender.on_complete(event, ()).unwrap();
+        ok(clFinish(fixture.queue));
+        fixture.write(buffer, &2, Some(gate));
+        next(&receiver);
+        assert_eq!(receiver.try_recv().err(), Some(TryRecvError::Empty));
+        let waited = receiver.recv_timeout(Duration::from_millis(1));
+        assert_eq!(waited.err(), Some(RecvTimeoutError::Timeout));
+        end(gate, CL_COMPLETE);
+        ok(clFinish(fixture.queue));
+    });
+}
+
+/// A false failure would let the program free memory that the command still uses.
+#[test]
+fn only_an_event_that_stays_unreadable_counts_as_failed() {
+    // Registering takes the first two queries.
+    let options = |calls: &[u32]| {
+        let faults = calls.iter().map(|call| format!("clGetEventInfo#{call}"));
+        format!("fail={}", faults.collect::<Vec<_>>().join(","))
+    };
+    for calls in [&[1][..], &[3], &[3, 4, 6, 7]] {
+        on_test_driver(&options(calls), |fixture| unsafe {
+            let ((sender, receiver), event) = (channel(), fixture.user_event());
+            sender.on_complete(event, ()).unwrap();
+            let waited = receiver.recv_timeout(Duration::from_millis(150));
+            assert_eq!(waited.err(), Some(RecvTimeoutError::Timeout));
+            end(event, CL_COMPLETE);
+            assert_eq!(next_status(&receiver), ((), CL_COMPLETE));
+        });
+    }
+    on_test_driver(&options(&Vec::from_iter(3..100)), |fixture| unsafe {
+        let (sender, receiver) = channel();
+        sender.on_complete(fixture.user_event(), ()).unwrap();
+        assert_eq!(next_status(&receiver), ((), CL_OUT_OF_RESOURCES));
+    });
+}
+
 #[test]
 fn a_command_whose_gate_fails_is_delivered_as_failed() {
     on_each_runtime(|_, fixture| unsafe {

@@ -5,6 +5,8 @@ mod allocations;
 mod arguments;
 mod builds;
 mod events;
+#[cfg(unix)]
+mod exits;
 mod fixture;
 mod futures;
 mod lifetimes;

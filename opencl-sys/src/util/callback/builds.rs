@@ -2,11 +2,12 @@
 //! failure or skip the callback, so each build is a plain blocking call on a thread of its own.
 
 use core::ffi::CStr;
+use core::mem::ManuallyDrop;
 use core::ptr;
 use std::thread;
 
 use super::retained::{retain_context, retain_program};
-use super::{Build, Error, Kind, Retained, Sender, no_thread};
+use super::{Build, Error, Kind, Retained, Sender, exit, no_thread};
 use crate::c::*;
 use crate::dynamic::table::functions::*;
 use crate::info;
@@ -136,17 +137,28 @@ impl<T: Send + 'static> Sender<T> {
         call: impl FnOnce(cl_uint, *const cl_device_id) -> Outcome + Send + 'static,
     ) -> Result<(), Error> {
         let (devices, sender) = (Devices(devices.to_vec()), self.clone());
-        let work = move || {
+        let build = move || {
             let (count, list) = counted(devices.list());
             let (program, result) = call(count, list);
             let log = program.as_ref().map(|made| log(made, devices.list()));
-            let build = Build {
+            Build {
                 program,
                 result,
                 log: log.unwrap_or_default(),
-            };
+            }
+        };
+        let work = move || {
+            // Kept outside, since dropping a build that never ran would release its programs.
+            let mut unstarted = ManuallyDrop::new(Some(build));
+            let ended = exit::BUILDS.unless_exiting(|| unstarted.take().map(|build| build()));
+            let build = ended.flatten().unwrap_or(Build {
+                program: None,
+                result: Err(Error::new("exit", CL_INVALID_OPERATION)),
+                log: String::new(),
+            });
             sender.post(tag, kind(build));
         };
+        exit::install_handler();
         let builder = thread::Builder::new().name("opencl-build".into());
         let thread = builder.stack_size(STACK_SIZE).spawn(work);
         self.outlive(thread.map_err(no_thread)?);

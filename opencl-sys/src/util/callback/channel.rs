@@ -8,10 +8,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::dispatcher::{self, Owner};
-use super::{Kind, Message, Retained, lock, shielded};
-use crate::c::*;
-use crate::dynamic::table::functions::clFlush;
+use super::dispatcher::{self, Id, Note, Owner};
+use super::{Kind, Message, lock, shielded};
 
 /// A queue of messages, each with a tag of type `T` that says which registration it answers.
 pub fn channel<T: Send + 'static>() -> (Sender<T>, Receiver<T>) {
@@ -20,7 +18,7 @@ pub fn channel<T: Send + 'static>() -> (Sender<T>, Receiver<T>) {
             senders: 1,
             inbox: Some(Inbox {
                 messages: VecDeque::new(),
-                unflushed: Vec::new(),
+                unrun: VecDeque::new(),
                 builds: Vec::new(),
                 hook: None,
                 waker: None,
@@ -45,7 +43,7 @@ struct State<T> {
 
 struct Inbox<T> {
     messages: VecDeque<Message<T>>,
-    unflushed: Vec<Retained<cl_command_queue>>,
+    unrun: VecDeque<Id>,
     builds: Vec<JoinHandle<()>>,
     hook: Option<Arc<dyn Fn() + Send + Sync>>,
     waker: Option<Waker>,
@@ -76,26 +74,34 @@ impl<T> Shared<T> {
 pub struct Sender<T>(Arc<Shared<T>>);
 
 impl<T> Sender<T> {
-    /// Hands `item` to the inbox, or drops it if there is none.
-    fn put<I>(&self, item: I, place: impl FnOnce(&mut Inbox<T>, I)) {
+    /// Queues a message, and runs none of the user's code. With no receiver, the tag comes back.
+    pub(super) fn deposit(&self, tag: T, kind: Kind) -> Option<T> {
         let mut state = lock(&self.0.state);
-        if let Some(inbox) = &mut state.inbox {
-            place(inbox, item);
-            self.0.wake(state);
-        } else {
+        let Some(inbox) = &mut state.inbox else {
             drop(state);
-            shielded(|| drop(item));
-        }
+            return Some(tag);
+        };
+        inbox.messages.push_back(Message { tag, kind });
+        None
+    }
+
+    pub(super) fn wake(&self) {
+        self.0.wake(lock(&self.0.state));
     }
 
     pub(super) fn post(&self, tag: T, kind: Kind) {
-        let message = Message { tag, kind };
-        self.put(message, |inbox, message| inbox.messages.push_back(message));
+        let unwanted = self.deposit(tag, kind);
+        shielded(|| drop(unwanted));
+        self.wake();
     }
 
-    /// Has the receiver flush `queue` when it runs out of messages.
-    pub(super) fn flush_on_receipt(&self, queue: Retained<cl_command_queue>) {
-        self.put(queue, |inbox, queue| inbox.unflushed.push(queue));
+    /// Has the receiver run the command of a watch when it is out of messages.
+    pub(super) fn run_on_receipt(&self, watch: Id) {
+        let mut state = lock(&self.0.state);
+        if let Some(inbox) = &mut state.inbox {
+            inbox.unrun.push_back(watch);
+        }
+        self.0.wake(state);
     }
 
     /// Has the receiver's drop wait for `build`: a compiler that runs during exit crashes.
@@ -164,6 +170,9 @@ impl<T> Receiver<T> {
     }
 
     /// Takes a message if one is waiting.
+    ///
+    /// Oclgrind has no thread to run commands on, so there every way of receiving first runs the
+    /// oldest awaited command. Set the user events that it waits for before then.
     pub fn try_recv(&self) -> Result<Message<T>, TryRecvError> {
         self.next().map_err(|state| match state.senders {
             0 => TryRecvError::Disconnected,
@@ -202,8 +211,9 @@ impl<T> Receiver<T> {
     /// Calls `hook` now and whenever a message may be waiting, so that an event loop can wake up
     /// and call [`try_recv`](Self::try_recv) until it fails. It replaces an earlier hook.
     ///
-    /// The hook runs on any thread, perhaps inside a registering call, but never inside a driver's
-    /// callback. Keep it short: other messages wait for it. If it panics, deliveries go on.
+    /// The hook runs on any thread, perhaps inside a call on this channel, but never inside a
+    /// driver's callback. It must not block: other messages wait for it, and so may the receiver's
+    /// drop. If it panics, deliveries go on.
     pub fn set_wake_hook(&self, hook: impl Fn() + Send + Sync + 'static) {
         // Declared before the lock, so that the hook that it replaces is dropped after it.
         let mut hook: Option<Arc<dyn Fn() + Send + Sync>> = Some(Arc::new(hook));
@@ -240,15 +250,12 @@ impl<T> Receiver<T> {
             if let Some(message) = inbox.messages.pop_front() {
                 return Ok(message);
             }
-            if inbox.unflushed.is_empty() {
+            // One at a time: the next may wait for what the handler of this one does.
+            let Some(watch) = inbox.unrun.pop_front() else {
                 return Err(state);
-            }
-            let unflushed = mem::take(&mut inbox.unflushed);
+            };
             drop(state);
-            for queue in unflushed {
-                // SAFETY: the queue is retained.
-                unsafe { clFlush(queue.get()) };
-            }
+            dispatcher::deliver(watch, Note::Run);
         }
     }
 }

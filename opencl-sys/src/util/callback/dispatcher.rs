@@ -15,7 +15,7 @@ use crate::c::*;
 
 const SHORTEST_POLL_GAP: Duration = Duration::from_millis(10);
 const LONGEST_POLL_GAP: Duration = Duration::from_secs(1);
-/// The gap after a round of polling, in units of that round's time: 5% of a core at most.
+/// The gap after a round of polling, in units of that round's time: 5% of a core.
 const POLL_GAP_FACTOR: u32 = 20;
 /// Spares a program that awaits one event after another a new thread for each.
 const LINGER: Duration = Duration::from_millis(100);
@@ -23,8 +23,13 @@ const LINGER: Duration = Duration::from_millis(100);
 pub enum Note {
     Status(cl_int),
     Destroyed,
-    Error { text: String, private_info: Vec<u8> },
+    Error {
+        text: String,
+        private_info: Vec<u8>,
+    },
     Poll,
+    /// From the receiver: see [`Sender::run_on_receipt`](super::Sender::run_on_receipt).
+    Run,
     Cancel,
 }
 
@@ -126,7 +131,8 @@ pub fn cancel_all(owner: Owner) {
     owned.into_iter().for_each(|(_, id)| cancel(id));
 }
 
-fn deliver(id: Id, note: Note) {
+/// Has a watch act on `note` now, on this thread.
+pub fn deliver(id: Id, note: Note) {
     let watch = lock(&STATE).watches.get(&id).map(|entry| entry.0.clone());
     if watch.and_then(|watch| shielded(move || watch.take(note))) == Some(true) {
         cancel(id);

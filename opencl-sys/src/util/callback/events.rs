@@ -3,11 +3,15 @@
 use std::sync::{Arc, Mutex};
 
 use super::dispatcher::{self, Id, Note, Watch};
-use super::retained::{retain_event, retain_queue};
-use super::{Error, Kind, Retained, Sender, lock};
+use super::retained::retain_event;
+use super::{Error, Kind, Retained, Sender, exit, lock, shielded};
 use crate::c::*;
 use crate::dynamic::table::functions::*;
 use crate::info;
+
+/// An event that cannot be asked, as on a lost device, would be awaited for ever, so it counts as
+/// failed after this many queries in a row. One failure says nothing: the command may still run.
+const MOST_FAILED_QUERIES: u8 = 5;
 
 impl<T: Send + 'static> Sender<T> {
     /// Sends [`Kind::Status`] when `event` has completed or failed.
@@ -33,49 +37,56 @@ impl<T: Send + 'static> Sender<T> {
         if !(CL_COMPLETE..=CL_SUBMITTED).contains(&status) {
             return Err(Error::new("clSetEventCallback", CL_INVALID_VALUE));
         }
-        let pending = Pending {
+        let mut pending = Pending {
             // SAFETY: the caller's promise.
             event: unsafe { retain_event(event) }?,
             awaited: status,
+            failed_queries: 0,
             tag,
             sender: self.clone(),
         };
-        if let Some(outcome) = pending.outcome(None) {
-            pending.post(outcome);
+        if let Some(outcome) = pending.outcome(Some(pending.ask()), None) {
+            let (event, status) = (pending.event, outcome);
+            self.post(pending.tag, Kind::Status { event, status });
             return Ok(());
         }
         // SAFETY: the caller's promise.
-        unsafe { self.flush(event) }?;
+        let will_run = unsafe { flush(event) }?;
+        exit::install_handler();
         let id = dispatcher::add(Arc::new(Mutex::new(Some(pending))), Some(self.owner()))?;
-        if self.has_receiver() {
-            // A driver that refuses is no worse than one that skips the callback: polling serves.
-            // SAFETY: the caller's promise; `user_data` points to nothing.
-            unsafe { clSetEventCallback(event, status, Some(note_status), id.user_data()) };
-        } else {
+        if !self.has_receiver() {
             dispatcher::cancel(id);
+            return Ok(());
+        }
+        // A driver that refuses is no worse than one that skips the callback: polling serves.
+        // SAFETY: the caller's promise; `user_data` points to nothing.
+        unsafe { clSetEventCallback(event, status, Some(note_status), id.user_data()) };
+        if !will_run {
+            self.run_on_receipt(id);
         }
         Ok(())
     }
+}
 
-    /// `event` and its queue are live.
-    unsafe fn flush(&self, event: cl_event) -> Result<(), Error> {
-        // SAFETY: the caller's promise.
-        unsafe {
-            let queue = info::event(event, info::CL_EVENT_COMMAND_QUEUE)?;
-            if queue.is_null() {
-                Ok(())
-            } else if flush_blocks(queue) == Ok(true) {
-                retain_queue(queue).map(|queue| self.flush_on_receipt(queue))
-            } else {
-                Error::check("clFlush", clFlush(queue))
-            }
+/// Tells whether the command now needs no more help. `event` and its queue are live.
+unsafe fn flush(event: cl_event) -> Result<bool, Error> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let queue = info::event(event, info::CL_EVENT_COMMAND_QUEUE)?;
+        if queue.is_null() {
+            Ok(true)
+        } else if flush_blocks(queue) == Ok(true) {
+            Ok(false)
+        } else {
+            Error::check("clFlush", clFlush(queue)).map(|()| true)
         }
     }
 }
 
 /// Oclgrind runs a queue to its end inside `clFlush`, so a flush here would never return if a
 /// command waits for a user event that the caller sets next. Nor can another thread do it, since
-/// Oclgrind's queues have no locks.
+/// Oclgrind's queues have no locks. So the receiver calls `clWaitForEvents`, which runs no more
+/// than the command needs.
 ///
 /// `queue` is live.
 unsafe fn flush_blocks(queue: cl_command_queue) -> Result<bool, Error> {
@@ -94,38 +105,65 @@ extern "system" fn note_status(_: cl_event, status: cl_int, user_data: *mut c_vo
 struct Pending<T> {
     event: Retained<cl_event>,
     awaited: cl_int,
+    failed_queries: u8,
     tag: T,
     sender: Sender<T>,
 }
 
 impl<T> Pending<T> {
-    /// The status to send, if it is time. Both sources count: a callback may be given the awaited
-    /// status for a failed event, or come before a query shows the new status.
-    fn outcome(&self, called_back: Option<cl_int>) -> Option<cl_int> {
+    fn ask(&self) -> Result<cl_int, Error> {
         // SAFETY: the event is retained.
-        let asked =
-            unsafe { info::event(self.event.get(), info::CL_EVENT_COMMAND_EXECUTION_STATUS) };
-        let known = [asked.ok(), called_back].into_iter().flatten();
-        let failure = known.clone().find(|status| *status < CL_COMPLETE);
-        let reached = known.min().filter(|status| *status <= self.awaited);
-        // An event that cannot be asked, as on a lost device, would otherwise be awaited for ever.
-        let unreadable = asked.err().map(|error| error.code());
-        failure.or(reached.and(Some(self.awaited))).or(unreadable)
+        unsafe { info::event(self.event.get(), info::CL_EVENT_COMMAND_EXECUTION_STATUS) }
     }
 
-    fn post(self, status: cl_int) {
-        let event = self.event;
-        self.sender.post(self.tag, Kind::Status { event, status });
+    fn ask_in_background(&self) -> Option<Result<cl_int, Error>> {
+        exit::QUERIES.unless_exiting(|| self.ask())
+    }
+
+    /// The status to send, if it is time. Both sources count: a callback may be given the awaited
+    /// status for a failed event, or come before a query shows the new status.
+    fn outcome(
+        &mut self,
+        asked: Option<Result<cl_int, Error>>,
+        called_back: Option<cl_int>,
+    ) -> Option<cl_int> {
+        let (asked, error) = (asked.and_then(Result::ok), asked.and_then(Result::err));
+        self.failed_queries = error.map_or(0, |_| self.failed_queries + 1);
+        let unreadable = error.filter(|_| self.failed_queries == MOST_FAILED_QUERIES);
+        let reported = [asked, called_back].into_iter().flatten();
+        let failure = reported.clone().find(|status| *status < CL_COMPLETE);
+        let reached = reported.min().filter(|status| *status <= self.awaited);
+        let known = failure.or(reached.and(Some(self.awaited)));
+        known.or(unreadable.map(|error| error.code()))
     }
 }
 
-/// The lock makes a cancellation wait for a query, so the event is released when it returns.
+/// Runs the command on this thread, without the lock: that would hold up other deliveries.
+fn run<T>(slot: &Mutex<Option<Pending<T>>>) {
+    // SAFETY: the event is retained while it is pending.
+    let retain = |pending: &Pending<T>| unsafe { retain_event(pending.event.get()) }.ok();
+    let event = lock(slot).as_ref().and_then(retain);
+    if let Some(event) = event {
+        // SAFETY: the event is retained. Oclgrind ends every command before it frees their queue.
+        unsafe { clWaitForEvents(1, &event.get()) };
+    }
+}
+
+/// Whoever finds the slot empty knows that the event is in the inbox or released. So a receiver's
+/// drop leaves no OpenCL call behind, and `Note::Run` leaves no message on its way.
 impl<T: Send> Watch for Mutex<Option<Pending<T>>> {
     fn take(&self, note: Note) -> bool {
+        let is_receiver = matches!(note, Note::Run);
+        if is_receiver {
+            run(self);
+        }
         let mut slot = lock(self);
-        let outcome = match (&*slot, note) {
-            (Some(pending), Note::Status(status)) => pending.outcome(Some(status)),
-            (Some(pending), Note::Poll) => pending.outcome(None),
+        let outcome = match (&mut *slot, note) {
+            (Some(pending), Note::Status(status)) => {
+                pending.outcome(pending.ask_in_background(), Some(status))
+            }
+            (Some(pending), Note::Poll) => pending.outcome(pending.ask_in_background(), None),
+            (Some(pending), Note::Run) => pending.outcome(Some(pending.ask()), None),
             _ => {
                 let cancelled = slot.take();
                 drop(slot);
@@ -133,10 +171,18 @@ impl<T: Send> Watch for Mutex<Option<Pending<T>>> {
                 return true;
             }
         };
-        let ended = outcome.and_then(|status| Some((slot.take()?, status)));
+        let Some((pending, status)) = outcome.and_then(|status| Some((slot.take()?, status)))
+        else {
+            return false;
+        };
+        let (event, sender) = (pending.event, pending.sender);
+        let unwanted = sender.deposit(pending.tag, Kind::Status { event, status });
         drop(slot);
-        ended
-            .map(|(pending, status)| pending.post(status))
-            .is_some()
+        shielded(|| drop(unwanted));
+        // A hook that receives would otherwise nest once for each pending command.
+        if !is_receiver {
+            sender.wake();
+        }
+        true
     }
 }

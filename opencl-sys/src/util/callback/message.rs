@@ -46,7 +46,7 @@ pub enum Kind {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Build {
-    /// The program. `None` only after a link that made none.
+    /// The program. `None` after a link that made none, or if the process began to exit first.
     pub program: Option<Retained<cl_program>>,
     /// Whether it succeeded.
     pub result: Result<(), Error>,

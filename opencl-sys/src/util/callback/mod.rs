@@ -35,6 +35,7 @@ mod context_errors;
 mod destructors;
 mod dispatcher;
 mod events;
+mod exit;
 mod message;
 mod retained;
 

@@ -54,7 +54,6 @@ retain! {
     retain_context(cl_context): clRetainContext, clReleaseContext;
     retain_event(cl_event): clRetainEvent, clReleaseEvent;
     retain_program(cl_program): clRetainProgram, clReleaseProgram;
-    retain_queue(cl_command_queue): clRetainCommandQueue, clReleaseCommandQueue;
 }
 
 impl<H: Copy> Drop for Retained<H> {
