@@ -9,7 +9,8 @@
 //! }
 //! ```
 //!
-//! Give literals a suffix: Rust takes `1` for an `int` and `2.5` for a `double`.
+//! Give literals a suffix: Rust takes `1` for an `int` and `2.5` for a `double`. A driver checks only
+//! the size, so `1` for a `float` is accepted and misread.
 //!
 //! A type with no OpenCL equivalent does not compile. This does:
 //!
@@ -186,8 +187,9 @@ unsafe impl<T> Argument for Svm<T> {
 
 /// One [`Argument`], or a tuple of up to 32. Tuples nest, so there is no limit.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no OpenCL equivalent",
-    note = "pass sized numbers such as `cl_uint`, vectors and handles, by value, in a tuple"
+    message = "a kernel argument in `{Self}` has no OpenCL equivalent",
+    note = "`usize`, `bool` and references are refused: convert a length to `cl_uint` or `cl_ulong`",
+    note = "pass sized numbers, vectors and handles, by value, in a tuple"
 )]
 pub trait Arguments {
     /// Sets the arguments from `index` on, and moves `index` past them.
@@ -222,6 +224,7 @@ macro_rules! tuples {
     };
     (@one $($item:ident)+) => {
         #[doc(hidden)]
+        #[diagnostic::do_not_recommend]
         impl<$($item: Arguments),+> Arguments for ($($item,)+) {
             #[inline]
             unsafe fn set_each(&self, kernel: cl_kernel, index: &mut cl_uint) -> Result<(), Error> {

@@ -17,6 +17,9 @@
 //! # Ok::<(), info::Error>(())
 //! ```
 //!
+//! Write `info::CL_...`: the crate root's constant of that name is a bare number. So do not import
+//! both with `*`.
+//!
 //! A handle in an answer is not retained, as in C, and may be null.
 //!
 //! The type follows from the query. This compiles:
