@@ -2,7 +2,7 @@
 
 use crate::features;
 use crate::install::{apt, opencl};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::cmd;
 
@@ -15,7 +15,7 @@ pub fn write_assertions(target: &str, headers: &Path, pinned: bool) -> Result<Pa
     let (sh, features) = (crate::shell()?, features::qualified(features::TESTED));
     let folder = crate::root().join("target/assertions").join(target);
     // The packages and features of `cargo xtask test`, so that its build is reused.
-    cmd!(
+    let output = cmd!(
         sh,
         "cargo test --quiet --workspace --features={features} --test c_abi"
     )
@@ -24,9 +24,14 @@ pub fn write_assertions(target: &str, headers: &Path, pinned: bool) -> Result<Pa
     .env("ABI_CRATE", &folder)
     .env("OPENCL_HEADERS_DIR", headers)
     .env("OPENCL_TEST_STRICT", pinned.to_string())
-    .quiet()
-    .ignore_stdout()
-    .run()?;
+    .ignore_status()
+    .output()?;
+    let printed = [output.stderr, output.stdout].concat();
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&printed)
+    );
     Ok(folder.join("Cargo.toml"))
 }
 
