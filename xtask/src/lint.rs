@@ -1,7 +1,7 @@
 //! `cargo xtask lint`: formatting, clippy, rustdoc, ruff and mypy.
 
 use crate::features;
-use crate::install::{conda, python};
+use crate::install::{conda, opencl, python};
 use crate::steps::Step;
 use anyhow::Result;
 use xshell::cmd;
@@ -44,6 +44,13 @@ fn clippy_on_feature_sets() -> Result<()> {
     for set in [features::SETS, features::MIDDLE_VERSIONS].concat() {
         cmd!(sh, "cargo clippy --quiet -p opencl-sys --no-default-features --features={set} -- -Dwarnings").run()?;
     }
+    opencl::libclang()?;
+    cmd!(
+        sh,
+        "cargo clippy --quiet -p opencl-sys --features=bindgen -- -Dwarnings"
+    )
+    .env("OPENCL_HEADERS_DIR", opencl::pinned_headers()?)
+    .run()?;
     // In a workspace build the driver would get the features that the other packages ask for.
     Ok(cmd!(
         sh,

@@ -23,8 +23,6 @@ const PACKAGES: &[&str] = &[
     "clinfo",
     "valgrind",
 ];
-/// What some tests are left out without. Not every release of Debian and Ubuntu has these.
-const PACKAGES_FOR_ALL: &[&str] = &["clpeak", "clang-15", "llvm-spirv-15"];
 
 const STRICT_TESTS: Step = ("tests: workspace", || workspace(&strict_shell()?));
 
@@ -49,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
             .filter
             .run(&[("tests: workspace", || workspace(&crate::shell()?))]);
     }
-    apt::install(PACKAGES_FOR_ALL)?;
+    apt::install(&["clpeak"])?;
     opencl::all_runtimes()?;
     let steps = match options.all {
         true => &[
