@@ -55,6 +55,10 @@ enum Routes {
     ByPlatform(Vec<Option<Address>>),
 }
 
+fn route_of(routes: &[Option<Address>], platform: &Platform) -> Option<Address> {
+    *routes.get(platform.index)?
+}
+
 impl Entry {
     pub const fn new(facts: Facts) -> Self {
         const fn unused(facts: &Facts) -> [AtomicPtr<c_void>; 2] {
@@ -89,7 +93,7 @@ impl Entry {
     ///
     /// Only for the guard, and `handle` is null or live.
     #[inline]
-    pub unsafe fn shortcut(&self, handle: *mut c_void) -> *mut c_void {
+    pub unsafe extern "C" fn shortcut(&self, handle: *mut c_void) -> *mut c_void {
         if !handle.is_null() {
             // SAFETY: the guard is in the slot only if all platforms' objects start with a table.
             let table = unsafe { *handle.cast::<*mut c_void>() };
@@ -108,49 +112,50 @@ impl Entry {
     /// # Safety
     ///
     /// The subject's handle is null or live.
-    pub unsafe fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
+    pub unsafe extern "C" fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
         // A failure here binds nothing: `load_from` may still bring a library.
         let platforms = platform::list()?;
         let route = match self.routes.get_or_init(|| self.bind(platforms)) {
             Routes::Same(route) => *route,
             Routes::ByPlatform(routes) => {
                 // SAFETY: the caller's promise.
-                let (at, _) = unsafe { subject.platform() }?;
-                routes.get(at).copied().flatten()
+                route_of(routes, unsafe { subject.platform() }?)
             }
         };
         route.map(Address::pointer).ok_or(CL_INVALID_OPERATION)
     }
 
     fn bind(&self, platforms: &[Platform]) -> Routes {
-        let mut routes = Vec::new();
-        for platform in platforms {
-            routes.push(self.route(platform));
-        }
         let symbol = self.symbol();
-        if routes.iter().all(|route| *route == symbol) {
-            if let Some(symbol) = symbol {
+        let (mut routes, mut all_native, mut none_served) = (Vec::new(), true, true);
+        for platform in platforms {
+            let route = self.route(platform);
+            all_native &= route == symbol;
+            none_served &= route.is_none();
+            routes.push(route);
+        }
+        match symbol {
+            Some(symbol) if all_native => {
                 self.slot.store(symbol.pointer(), Release);
+                return Routes::Same(Some(symbol));
             }
-            return Routes::Same(symbol);
-        }
-        if routes.iter().all(Option::is_none) {
-            return Routes::Same(None);
-        }
-        if platforms.iter().all(|platform| !platform.table.is_null()) {
-            self.install_guard(platforms, &routes);
+            _ if none_served => return Routes::Same(None),
+            _ if platform::all_have_tables() => self.install_guard(platforms, &routes),
+            _ => {}
         }
         Routes::ByPlatform(routes)
     }
 
     fn install_guard(&self, platforms: &[Platform], routes: &[Option<Address>]) {
         let mut free = self.shortcuts.iter();
-        for (platform, route) in platforms.iter().zip(routes) {
-            let mut others = platforms.iter().zip(routes);
-            if others.any(|(other, theirs)| other.table == platform.table && theirs != route) {
+        for platform in platforms {
+            let route = route_of(routes, platform);
+            let disagrees = |other: &Platform| {
+                other.table == platform.table && route_of(routes, other) != route
+            };
+            let (Some(route), None) = (route, platform::first(&disagrees)) else {
                 continue;
-            }
-            let Some(route) = route else { continue };
+            };
             let Some([table, target]) = free.next() else {
                 break;
             };

@@ -6,33 +6,33 @@ use crate::c::cl_int;
 
 /// A function's result type.
 pub trait Failure {
-    fn from_status(status: cl_int) -> Self;
+    extern "C" fn from_status(status: cl_int) -> Self;
 }
 
 impl Failure for cl_int {
     #[inline]
-    fn from_status(status: cl_int) -> Self {
+    extern "C" fn from_status(status: cl_int) -> Self {
         status
     }
 }
 
 impl<T> Failure for *mut T {
     #[inline]
-    fn from_status(_: cl_int) -> Self {
+    extern "C" fn from_status(_: cl_int) -> Self {
         ptr::null_mut()
     }
 }
 
 impl Failure for () {
     #[inline]
-    fn from_status(_: cl_int) {}
+    extern "C" fn from_status(_: cl_int) {}
 }
 
 /// # Safety
 ///
 /// `errcode_ret` is null or writable.
 #[inline]
-pub unsafe fn fail<R: Failure>(status: cl_int, errcode_ret: *mut cl_int) -> R {
+pub unsafe extern "C" fn fail<R: Failure>(status: cl_int, errcode_ret: *mut cl_int) -> R {
     if !errcode_ret.is_null() {
         // SAFETY: the caller's promise.
         unsafe { *errcode_ret = status };

@@ -1,6 +1,9 @@
 //! The functions of the crate root, and all that stands between them and the library.
 //!
-//! What the table does not call is `#[inline]`, so that only programs that use it compile it.
+//! What the table does not call is `#[inline]`, so that only programs that use it compile it. What
+//! it calls for each function is `extern "C"`, which cannot unwind: that spares hundreds of landing
+//! pads in a debug build.
+#![allow(improper_ctypes_definitions, reason = "only Rust calls those")]
 
 mod address;
 mod emulate;

@@ -12,6 +12,8 @@ use crate::macros::{CL_ICD2_TAG_KHR, CL_MAKE_VERSION};
 
 pub struct Platform {
     pub id: cl_platform_id,
+    /// Its place in the list.
+    pub index: usize,
     pub version: cl_version,
     /// What its objects start with. Null without `cl_khr_icd`: a handle may then be any number.
     pub table: *mut c_void,
@@ -74,7 +76,7 @@ pub fn list() -> Result<&'static [Platform], cl_int> {
         })?;
         let mut platforms = Vec::new();
         for &id in &ids {
-            platforms.push(Platform::survey(id.cast()));
+            platforms.push(Platform::survey(id.cast(), platforms.len()));
         }
         Ok(platforms)
     })
@@ -85,13 +87,23 @@ pub fn all() -> &'static [Platform] {
 }
 
 pub fn find(id: cl_platform_id) -> Option<&'static Platform> {
-    all().iter().find(|platform| platform.id == id)
+    first(&|platform| platform.id == id)
+}
+
+pub fn first(wanted: &dyn Fn(&Platform) -> bool) -> Option<&'static Platform> {
+    all().iter().find(|platform| wanted(platform))
+}
+
+/// Whether any live handle can be read for its table.
+pub fn all_have_tables() -> bool {
+    first(&|platform| platform.table.is_null()).is_none()
 }
 
 impl Platform {
-    fn survey(id: cl_platform_id) -> Self {
+    fn survey(id: cl_platform_id, index: usize) -> Self {
         let mut platform = Self {
             id,
+            index,
             version: cl_version::MAX,
             table: core::ptr::null_mut(),
             entry_points: EntryPoints::Hidden,

@@ -59,11 +59,20 @@ pub(super) unsafe fn info(
     answer.unwrap_or_default()
 }
 
-/// The handles in an answer.
-pub(super) fn handles_in(answer: &[u8]) -> impl Iterator<Item = *mut c_void> {
-    // SAFETY: each chunk is as long as a pointer.
-    let read = |chunk: &[u8]| unsafe { chunk.as_ptr().cast::<*mut c_void>().read_unaligned() };
-    answer.chunks_exact(size_of::<*mut c_void>()).map(read)
+/// As [`info`], for an answer that is made of handles.
+pub(super) unsafe fn info_handles(
+    function: Option<Address>,
+    object: *mut c_void,
+    name: cl_uint,
+) -> Vec<*mut c_void> {
+    // SAFETY: the caller's promise.
+    let answer = unsafe { info(function, object, name) };
+    let (mut handles, mut rest) = (Vec::new(), answer.as_slice());
+    while let Some((handle, others)) = rest.split_first_chunk() {
+        handles.push(usize::from_ne_bytes(*handle) as *mut c_void);
+        rest = others;
+    }
+    handles
 }
 
 /// All the handles. None found is an empty list.

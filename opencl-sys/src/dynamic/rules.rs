@@ -83,7 +83,7 @@ rules! { |entry, platform|
     // A loader answers these by itself.
     clGetPlatformIDs | clGetExtensionFunctionAddress => entry.symbol(),
     clUnloadCompiler => {
-        let replaced = platform::all().iter().find_map(|any| entries::clUnloadPlatformCompiler.native(any));
+        let replaced = platform::first(&|any| entries::clUnloadPlatformCompiler.native(any).is_some());
         superseded(entry.symbol(), replaced.and(code!(deprecated::unload_compiler, clUnloadCompiler)))
     },
 
@@ -121,7 +121,8 @@ rules! { |entry, platform|
     // A driver may abort for a device that takes no IL.
     clSetProgramSpecializationConstant => {
         let native = entry.native(platform)?;
-        match specialization::devices_with_il(platform) {
+        // SAFETY: its own root devices.
+        match unsafe { specialization::count_with_il(platform, platform.devices()) } {
             0 => None,
             all if all == platform.devices().len() => Some(native),
             _ => code!(specialization::set_constant, clSetProgramSpecializationConstant),

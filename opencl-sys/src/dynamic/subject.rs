@@ -9,7 +9,7 @@ use super::table::entries;
 use crate::c::*;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub enum Kind {
     /// The function takes no handle.
     Nothing,
     Platform,
@@ -30,17 +30,18 @@ pub struct Subject {
     kind: Kind,
 }
 
-macro_rules! from_handles {
+pub trait Handle {
+    const KIND: Kind;
+}
+
+macro_rules! handles {
     ($($type:ty => $kind:ident),*) => {$(
-        impl From<$type> for Subject {
-            #[inline]
-            fn from(handle: $type) -> Self {
-                Self { handle: handle as *mut c_void, kind: Kind::$kind }
-            }
+        impl Handle for $type {
+            const KIND: Kind = Kind::$kind;
         }
     )*};
 }
-from_handles! {
+handles! {
     cl_platform_id => Platform, cl_device_id => Device, cl_context => Context,
     cl_command_queue => Queue, cl_mem => Memory, cl_sampler => Sampler, cl_program => Program,
     cl_kernel => Kernel, cl_event => Event
@@ -70,7 +71,7 @@ macro_rules! subject {
         Subject::named_in($properties)
     };
     ($name:ident $first:ident $($rest:ident)*) => {
-        Subject::from($first)
+        Subject::of($first)
     };
 }
 pub(super) use subject;
@@ -81,14 +82,25 @@ impl Subject {
         kind: Kind::Nothing,
     };
 
+    #[inline]
+    pub extern "C" fn of<T>(handle: *mut T) -> Self
+    where
+        *mut T: Handle,
+    {
+        Self {
+            handle: handle as *mut c_void,
+            kind: <*mut T>::KIND,
+        }
+    }
+
     /// # Safety
     ///
     /// `list` is null or has `count` handles.
     pub unsafe fn first<T>(count: cl_uint, list: *const *mut T) -> Self
     where
-        Self: From<*mut T>,
+        *mut T: Handle,
     {
-        Self::from(if count == 0 || list.is_null() {
+        Self::of(if count == 0 || list.is_null() {
             ptr::null_mut()
         } else {
             // SAFETY: the caller's promise.
@@ -106,76 +118,60 @@ impl Subject {
         unsafe {
             while !properties.is_null() && *properties != 0 {
                 if *properties == CL_CONTEXT_PLATFORM {
-                    return Self::from(*properties.add(1) as cl_platform_id);
+                    return Self::of(*properties.add(1) as cl_platform_id);
                 }
                 properties = properties.add(2);
             }
         }
-        Self::from(ptr::null_mut::<_cl_platform_id>())
+        Self::of(ptr::null_mut::<_cl_platform_id>())
     }
 
     pub fn or(self, other: Self) -> Self {
         if self.handle.is_null() { other } else { self }
     }
 
-    /// The platform and its place in the list, or the status for a handle that has none.
+    /// The handle's platform, or the status for a handle that has none.
     ///
     /// # Safety
     ///
     /// The handle is null or live.
-    pub unsafe fn platform(self) -> Result<(usize, &'static Platform), cl_int> {
-        let platforms = platform::all();
-        let only = platforms.len() == 1;
-        let found = match (self.kind, self.handle.is_null()) {
-            (Kind::Nothing, _) => Some(0),
+    pub unsafe fn platform(self) -> Result<&'static Platform, cl_int> {
+        let found = match (self.kind, self.handle.is_null(), platform::all()) {
+            (Kind::Nothing, _, [first, ..]) => Some(first),
             // Implementations may take a null platform for their default one.
-            (Kind::Platform, true) if only => Some(0),
-            (_, true) => None,
-            (Kind::Platform, _) => platforms
-                .iter()
-                .position(|known| known.id == self.handle.cast()),
-            _ if only => Some(0),
+            (Kind::Platform, true, [only]) => Some(only),
+            (_, true, _) => None,
+            (Kind::Platform, ..) => platform::find(self.handle.cast()),
+            (_, _, [only]) => Some(only),
             // SAFETY: the caller's promise.
-            _ => unsafe { self.among(platforms) },
+            _ => unsafe { self.among_several() },
         };
-        found
-            .and_then(|at| Some((at, platforms.get(at)?)))
-            .ok_or(self.invalid())
+        found.ok_or(self.invalid())
     }
 
     /// The table that the object starts with tells its platform. Where platforms share a table, or
     /// have none, the object is asked.
-    unsafe fn among(self, platforms: &[Platform]) -> Option<usize> {
-        let readable = platforms.iter().all(|platform| !platform.table.is_null());
-        let table = if readable {
-            // SAFETY: the object is live, and every platform's objects start with a table.
-            unsafe { *self.handle.cast() }
-        } else {
-            ptr::null_mut()
-        };
-        let matching = platforms
-            .iter()
-            .filter(|platform| platform.table == table)
-            .count();
-        if readable && matching == 1 {
-            return platforms
-                .iter()
-                .position(|platform| platform.table == table);
+    unsafe fn among_several(self) -> Option<&'static Platform> {
+        // SAFETY: the object is live, and every platform's objects start with a table.
+        let table = platform::all_have_tables().then(|| unsafe { *self.handle.cast() });
+        let owner = platform::first(&|platform| Some(platform.table) == table);
+        let may_own = |platform: &Platform| owner.is_none_or(|owner| owner.table == platform.table);
+        if let Some(owner) = owner {
+            if platform::first(&|other| other.index != owner.index && may_own(other)).is_none() {
+                return Some(owner);
+            }
         }
         let (query, name, kind) = self.owner_query()?;
-        let ruled_out = |platform: &Platform| readable && matching > 0 && platform.table != table;
-        if !platforms
-            .iter()
-            .all(|platform| ruled_out(platform) || query.native(platform).is_some())
+        if platform::first(&|platform| may_own(platform) && query.native(platform).is_none())
+            .is_some()
         {
             return None;
         }
         // SAFETY: every platform that may own the object has the function, and an owner lives at
         // least as long as what it owns.
         unsafe {
-            let handle =
-                query::handles_in(&query::info(query.symbol(), self.handle, name)).next()?;
-            Self { handle, kind }.platform().ok().map(|(at, _)| at)
+            let handle = *query::info_handles(query.symbol(), self.handle, name).first()?;
+            Self { handle, kind }.platform().ok()
         }
     }
 

@@ -11,12 +11,13 @@ use crate::dynamic::rules::from_extension;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
 
-/// The values that a list of pairs gives to `keys`; `None` if it has another key, or one twice.
-unsafe fn values_of<const N: usize>(
+/// The values that a list of pairs gives to up to three `keys`; `None` if it has another key, or
+/// one twice.
+unsafe fn values_of(
     mut properties: *const cl_properties,
-    keys: [cl_uint; N],
-) -> Option<[Option<cl_properties>; N]> {
-    let mut values = [None; N];
+    keys: &[cl_uint],
+) -> Option<[Option<cl_properties>; 3]> {
+    let mut values = [None; 3];
     // SAFETY: the list is null or ends in 0, and a value follows each key.
     unsafe {
         while !properties.is_null() && *properties != 0 {
@@ -40,7 +41,7 @@ unsafe fn extension_of(
     slot: Option<usize>,
 ) -> Option<Address> {
     // SAFETY: the handle is the caller's, and live.
-    let (_, platform) = unsafe { subject.platform() }.ok()?;
+    let platform = unsafe { subject.platform() }.ok()?;
     from_extension(platform, extension, function, slot)
 }
 
@@ -53,16 +54,16 @@ pub unsafe extern "system" fn create_queue(
     const ON_DEVICE: cl_command_queue_properties = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     // SAFETY: the caller's arguments, and the extension's function has the same signature.
     unsafe {
-        let status = match values_of(properties, [CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE]) {
-            Some([Some(flags), _]) if flags & ON_DEVICE != 0 => CL_INVALID_QUEUE_PROPERTIES,
-            Some([flags, None]) => {
+        let status = match values_of(properties, &[CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE]) {
+            Some([Some(flags), ..]) if flags & ON_DEVICE != 0 => CL_INVALID_QUEUE_PROPERTIES,
+            Some([flags, None, _]) => {
                 return clCreateCommandQueue(context, device, flags.unwrap_or(0), errcode_ret);
             }
             _ => CL_INVALID_VALUE,
         };
         let function = c"clCreateCommandQueueWithPropertiesKHR";
         match extension_of(
-            context.into(),
+            Subject::of(context),
             "cl_khr_create_command_queue",
             function,
             None,
@@ -91,7 +92,7 @@ pub unsafe extern "system" fn create_sampler(
     let or = |value: Option<cl_properties>, default| value.map_or(Ok(default), cl_uint::try_from);
     // SAFETY: the caller's arguments.
     unsafe {
-        let Some([normalized, addressing, filter]) = values_of(properties, keys) else {
+        let Some([normalized, addressing, filter]) = values_of(properties, &keys) else {
             return fail(CL_INVALID_VALUE, errcode_ret);
         };
         match (
@@ -117,8 +118,8 @@ pub unsafe extern "system" fn create_buffer(
 ) -> cl_mem {
     // SAFETY: the caller's arguments.
     unsafe {
-        match values_of(properties, []) {
-            Some([]) => clCreateBuffer(context, flags, size, host_ptr, errcode_ret),
+        match values_of(properties, &[]) {
+            Some(_) => clCreateBuffer(context, flags, size, host_ptr, errcode_ret),
             None => fail(CL_INVALID_PROPERTY, errcode_ret),
         }
     }
@@ -135,8 +136,8 @@ pub unsafe extern "system" fn create_image_with_properties(
 ) -> cl_mem {
     // SAFETY: the caller's arguments.
     unsafe {
-        match values_of(properties, []) {
-            Some([]) => clCreateImage(context, flags, format, shape, host_ptr, errcode_ret),
+        match values_of(properties, &[]) {
+            Some(_) => clCreateImage(context, flags, format, shape, host_ptr, errcode_ret),
             None => fail(CL_INVALID_PROPERTY, errcode_ret),
         }
     }
@@ -203,11 +204,11 @@ pub unsafe extern "system" fn release_device(device: cl_device_id) -> cl_int {
 
 /// A root device has no count. Before OpenCL 1.2, any other comes from `cl_ext_device_fission`.
 unsafe fn count_reference(device: cl_device_id, function: &CStr, slot: usize) -> cl_int {
-    let subject = Subject::from(device);
+    let subject = Subject::of(device);
     // SAFETY: the caller's device, and both of the extension's functions have this signature.
     unsafe {
         match subject.platform() {
-            Ok((_, platform)) if platform.devices().contains(&subject.handle) => CL_SUCCESS,
+            Ok(platform) if platform.devices().contains(&subject.handle) => CL_SUCCESS,
             _ => match extension_of(subject, "cl_ext_device_fission", function, Some(slot)) {
                 Some(count) => count.typed::<clRetainDeviceEXT_t>()(device),
                 None => CL_INVALID_OPERATION,
@@ -222,8 +223,8 @@ pub unsafe extern "system" fn extension_function(
 ) -> *mut c_void {
     // SAFETY: the caller's platform and C string.
     let found = unsafe {
-        match Subject::from(platform).platform() {
-            Ok((_, platform)) if !name.is_null() => {
+        match Subject::of(platform).platform() {
+            Ok(platform) if !name.is_null() => {
                 platform.extension_function(CStr::from_ptr(name), None)
             }
             _ => None,

@@ -6,22 +6,19 @@ use crate::dynamic::query;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::entries;
 
+/// How many of `devices` take IL.
+///
 /// # Safety
 ///
-/// `device` is a live device of `platform`.
-unsafe fn takes_il(platform: &Platform, device: *mut c_void) -> bool {
-    // SAFETY: the caller's promise.
-    let languages = unsafe { platform.device_info(device, CL_DEVICE_IL_VERSION) };
-    languages.iter().any(u8::is_ascii_alphanumeric)
-}
-
-pub fn devices_with_il(platform: &Platform) -> usize {
-    // SAFETY: its own root devices.
-    platform
-        .devices()
-        .iter()
-        .filter(|&&device| unsafe { takes_il(platform, device) })
-        .count()
+/// They are live devices of `platform`.
+pub unsafe fn count_with_il(platform: &Platform, devices: &[*mut c_void]) -> usize {
+    let mut count = 0;
+    for &device in devices {
+        // SAFETY: the caller's promise.
+        let languages = unsafe { platform.device_info(device, CL_DEVICE_IL_VERSION) };
+        count += usize::from(languages.iter().any(u8::is_ascii_alphanumeric));
+    }
+    count
 }
 
 pub unsafe extern "system" fn set_constant(
@@ -33,13 +30,13 @@ pub unsafe extern "system" fn set_constant(
     // SAFETY: the caller's arguments; the platform has both functions, and the program keeps its
     // devices alive.
     unsafe {
-        let Ok((_, platform)) = Subject::from(program).platform() else {
+        let Ok(platform) = Subject::of(program).platform() else {
             return CL_INVALID_PROGRAM;
         };
         let ask = entries::clGetProgramInfo.native(platform);
-        let devices = query::info(ask, program.cast(), CL_PROGRAM_DEVICES);
+        let devices = query::info_handles(ask, program.cast(), CL_PROGRAM_DEVICES);
         match entries::clSetProgramSpecializationConstant.native(platform) {
-            Some(set) if query::handles_in(&devices).any(|device| takes_il(platform, device)) => {
+            Some(set) if count_with_il(platform, &devices) != 0 => {
                 set.typed::<clSetProgramSpecializationConstant_t>()(program, id, size, value)
             }
             _ => CL_INVALID_OPERATION,
