@@ -29,7 +29,12 @@ use plan::{Limits, Plan};
 use reference::Reference;
 use report::{median_ms, say};
 
-const SOURCE: &str = include_str!("histogram.cl");
+const SOURCE: &str = concat!(
+    include_str!("kernel/common.cl"),
+    include_str!("kernel/search.cl"),
+    include_str!("kernel/tally.cl"),
+    include_str!("kernel/count.cl")
+);
 const PAGE: usize = 4096;
 
 fn main() -> ExitCode {

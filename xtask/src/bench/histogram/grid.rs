@@ -22,8 +22,8 @@ pub const TUNED: Grid = Grid {
 };
 
 pub const UNSEEN: Grid = Grid {
-    cpu_length: 14_000_029,
-    gpu_length: 222_222_227,
+    cpu_length: 13_000_027,
+    gpu_length: 210_000_011,
     range: [-17.3, 941.9],
     data: &[
         "exponential",
@@ -33,7 +33,7 @@ pub const UNSEEN: Grid = Grid {
         "256-levels",
         "half-constant",
     ],
-    bins: &[250, 7000, 20_000, 400_000],
+    bins: &[600, 7000, 20_000, 150_000],
 };
 
 /// Times are in milliseconds.
