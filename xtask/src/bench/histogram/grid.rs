@@ -21,7 +21,7 @@ pub const TUNED: Grid = Grid {
     bins: &[100, 1024, 10_000, 65_536, 1_000_000],
 };
 
-pub const UNSEEN: Grid = Grid {
+pub const OTHERS: Grid = Grid {
     cpu_length: 13_000_027,
     gpu_length: 210_000_011,
     range: [-17.3, 941.9],

@@ -48,7 +48,7 @@ enum Table {
     /// Kernel time on the grid that the kernel was tuned on
     Grid,
     /// Kernel time on another length, range, bin counts and distributions
-    Unseen,
+    Others,
     /// From host memory to counts, on a GPU
     Transfer,
     /// From start to exit
@@ -80,8 +80,8 @@ pub fn run(options: &Options) -> Result<()> {
                 grid::draw(&tools, &cells, file, &name)?;
             }
         }
-        if wanted(Table::Unseen) {
-            grid::UNSEEN.measure(&tools, device)?;
+        if wanted(Table::Others) {
+            grid::OTHERS.measure(&tools, device)?;
         }
         if wanted(Table::Transfer) && device == Device::Gpu {
             end_to_end::transfer(&tools)?;
