@@ -87,6 +87,11 @@ fn all_agrees_with_clinfo() {
         let (ours, mut theirs) = (answers(&ours), answers(&theirs));
         // clinfo prints its own failures in angle brackets.
         theirs.retain(|name, value| table.contains(name) && !value.starts_with('<'));
+        // It writes a PCI address in its own form, and a LUID that is not valid is whatever was in memory.
+        theirs.remove("CL_DEVICE_PCI_BUS_INFO_KHR");
+        if theirs.get("CL_DEVICE_LUID_VALID_KHR") == Some(&"CL_FALSE") {
+            theirs.remove("CL_DEVICE_LUID_KHR");
+        }
         assert!(theirs.len() >= 60, "{setup}: clinfo gave only {} answers", theirs.len());
         println!("{setup}: {} compared, of our {}", theirs.len(), ours.len());
         for (name, theirs) in theirs {

@@ -66,6 +66,13 @@ fn a_narrow_number_is_widened_and_no_handle_is_null() {
     on_test_driver("odd=empty@0x1031", |fixture| unsafe {
         let device = fixture.device;
         let wide = Query::<_, cl_ulong>::new("address bits", CL_DEVICE_ADDRESS_BITS);
+        let handle = |name| info::device(device, Query::<_, cl_context>::new("handle", name));
+        assert_eq!(
+            handle(CL_DEVICE_COMPILER_AVAILABLE),
+            Ok(null_mut()),
+            "four zeros"
+        );
+        assert!(handle(CL_DEVICE_AVAILABLE).is_err() || size_of::<cl_context>() == 4);
         let narrow = info::device(device, info::CL_DEVICE_ADDRESS_BITS).unwrap();
         assert_eq!(info::device(device, wide), Ok(narrow.into()));
         assert_eq!(

@@ -233,7 +233,10 @@ fn every_answer_fits_its_type() {
     let (mut answered, mut failures) = (BTreeSet::new(), Vec::new());
     for setup in &setups {
         let outcome = setup.outcome(|| {
-            let misfits = unsafe { ask_everything(Fixture::new()) };
+            let mut misfits = unsafe { ask_everything(Fixture::new()) };
+            // NVIDIA wants 14 bytes for this 4-byte number, so an error is the right answer.
+            let is_known = |misfit: &str| misfit.contains("CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR");
+            misfits.retain(|misfit| !(setup.has(Runtime::Nvidia) && is_known(misfit)));
             assert!(misfits.is_empty(), "{}", misfits.join("\n"));
         });
         let (answers, rest): (Vec<_>, Vec<_>) = outcome

@@ -128,7 +128,8 @@ impl Setup {
         let vendors = self
             .vendors_folder()
             .expect("writing .icd files to the cache folder");
-        command.env("OCL_ICD_VENDORS", vendors);
+        // The loader of the CUDA toolkit puts no separator before a file's name.
+        command.env("OCL_ICD_VENDORS", vendors.join(""));
         command.env("LD_LIBRARY_PATH", self.library_path());
         for runtime in &self.runtimes {
             command.envs(runtime.variables().iter().copied());

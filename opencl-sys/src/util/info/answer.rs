@@ -12,7 +12,7 @@ use crate::dynamic::query::{check, elements, filled};
 ///
 /// | Type | What the driver writes |
 /// |---|---|
-/// | A number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing. Two short answers pass: 4 bytes for an unsigned 8-byte number, and none for a null handle |
+/// | A number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing. Two short answers pass: 4 bytes for an unsigned 8-byte number, and too few zeros for a null handle |
 /// | `bool` | A `cl_bool` |
 /// | `Vec` of one of the first row | Any number of them, or none |
 /// | `String` | Characters. Final NULs are dropped, others become spaces, and invalid UTF-8 is replaced |

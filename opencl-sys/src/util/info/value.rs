@@ -91,9 +91,9 @@ unsafe impl<T> Plain for *mut T {
         Value::Address(self.expose_provenance())
     }
 
-    /// No object, as `cl_khr_gl_sharing` specifies and Clover answers for the default queue.
+    /// No object, as `cl_khr_gl_sharing` specifies and Clover and NVIDIA answer for the default queue.
     fn widened(self, size: usize) -> Option<Self> {
-        (size == 0).then(core::ptr::null_mut)
+        (size < size_of::<Self>() && self.is_null()).then_some(self)
     }
 }
 
