@@ -78,6 +78,14 @@ fn each_platform_hands_out_its_own_functions() {
 #[test]
 fn the_loaders_own_extension_needs_no_platform() {
     on_each(under_loaders(&["version=3.1"]), |_| {
+        // CUDA's loader is older than the extension.
+        if unsafe { clGetExtensionFunctionAddress(c"clGetICDLoaderInfoOCLICD".as_ptr()) }.is_null()
+        {
+            return assert_eq!(
+                load!(loader_info, null_mut()).err(),
+                Some(Reason::NoFunctions)
+            );
+        }
         let (loader, mut size) = (load!(loader_info, null_mut()).unwrap(), 0);
         succeed!(loader.clGetICDLoaderInfoOCLICD(CL_ICDL_NAME, 0, null_mut(), &mut size));
         assert!(size > 1);

@@ -158,7 +158,7 @@ impl<T: Send + 'static> Sender<T> {
             });
             sender.post(tag, kind(build));
         };
-        exit::install_handler();
+        exit::install_handler_for_builds();
         let builder = thread::Builder::new().name("opencl-build".into());
         let thread = builder.stack_size(STACK_SIZE).spawn(work);
         self.outlive(thread.map_err(no_thread)?);

@@ -23,6 +23,17 @@ static PROCESS: AtomicU32 = AtomicU32::new(0);
 thread_local! {
     /// A driver may itself call `exit`.
     static IS_CALLING: Cell<bool> = const { Cell::new(false) };
+    static END_OF_MAIN: EndOfMain = const { EndOfMain };
+}
+
+/// A driver that loads its compiler during a build registers that compiler's destructors after our
+/// handler, so they run before it. The exiting thread's own destructors run before any of them.
+struct EndOfMain;
+
+impl Drop for EndOfMain {
+    fn drop(&mut self) {
+        BUILDS.wait();
+    }
 }
 
 impl Calls {
@@ -42,6 +53,9 @@ impl Calls {
     }
 
     fn wait(&self) {
+        if PROCESS.load(SeqCst) != process::id() || IS_CALLING.get() {
+            return;
+        }
         let start = Instant::now();
         while self.running.load(SeqCst) != 0 && start.elapsed() < self.patience {
             thread::sleep(Duration::from_millis(1));
@@ -62,10 +76,17 @@ pub fn install_handler() {
     }
 }
 
+/// As [`install_handler`], before a build.
+pub fn install_handler_for_builds() {
+    install_handler();
+    // Any other thread may end while the process goes on, and must not wait then.
+    if cfg!(unix) && thread::current().name() == Some("main") {
+        let _ = END_OF_MAIN.try_with(|_| {});
+    }
+}
+
 extern "C" fn leave_the_drivers() {
     IS_EXITING.store(true, SeqCst);
-    if PROCESS.load(SeqCst) == process::id() && !IS_CALLING.get() {
-        QUERIES.wait();
-        BUILDS.wait();
-    }
+    QUERIES.wait();
+    BUILDS.wait();
 }
