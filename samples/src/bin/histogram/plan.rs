@@ -90,7 +90,7 @@ pub struct Plan {
     pub chunk: usize,
     /// Values in one explicit write.
     pub piece: usize,
-    /// Counters in a row: the bins, and one on each side.
+    /// Counters in a row: the bins, one on each side, and on a CPU a spare for each value of a batch.
     pub slots: usize,
     /// Rows of counters in global memory. With more than one, they have to be merged.
     pub rows: usize,
@@ -108,7 +108,9 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(limits: Limits, bins: usize, length: u64, kernel: Kernel, transfer: Transfer) -> Result<Self> {
-        let slots = bins + 2;
+        let (width, batch) = if limits.cpu_like { (8, 16) } else { (4, 4) };
+        let extra = if limits.cpu_like { 2 + width * batch } else { 2 };
+        let slots = bins + extra;
         let row_bytes = slots * size_of::<cl_uint>();
         ensure!(row_bytes <= limits.buffer_bytes, "{bins} bins do not fit in the device's largest buffer");
 
@@ -118,7 +120,7 @@ impl Plan {
         ensure!(
             fits || kernel != Kernel::Local,
             "{bins} bins do not fit in the device's local memory, which holds {}; use --kernel global",
-            capacity.saturating_sub(2)
+            capacity.saturating_sub(extra)
         );
         let local = fits && kernel != Kernel::Global;
         let lazy = match transfer {
@@ -126,10 +128,10 @@ impl Plan {
             chosen => chosen == Transfer::Lazy,
         };
 
-        let (group_size, width, batch, mut groups, mut rows, scratch, cells);
+        let (group_size, mut groups, mut rows, scratch, cells);
         rows = 1;
         if limits.cpu_like {
-            (group_size, width, batch, groups) = (1, 8, 16, limits.compute_units);
+            (group_size, groups) = (1, limits.compute_units);
             cells = (bins * 8).clamp(1 << 14, (bins * 2).max(1 << 17));
             scratch = if local { slots } else { 1 };
             if !local {
@@ -139,7 +141,7 @@ impl Plan {
         } else {
             // Integrated GPUs seldom have the registers for their nominal largest work-group.
             let largest = if limits.shares_host_memory { 256 } else { 1024 };
-            (group_size, width, batch) = (1 << limits.group_size.clamp(2, largest).ilog2(), 4, 4);
+            group_size = 1 << limits.group_size.clamp(2, largest).ilog2();
             groups = limits.compute_units * (1024 / group_size).min(4);
             cells = (bins * 2).max(1 << 10);
             scratch = if local { slots << (capacity / slots).min(MOST_COPIES).ilog2() } else { capacity };

@@ -8,7 +8,7 @@ typedef global const floats *Batch;
 
 // Whether a search goes on is too random for a CPU to predict, so the unfinished ones wait in a
 // list. Short loops of independent work also let it overlap many cache misses.
-INLINE int count_batch(Tally tally, Guide guide, Batch batch)
+INLINE int count_batch(Tally tally, Guide guide, Batch batch, int *busy_slot)
 {
     union {
         ints vectors[BATCH];
@@ -36,17 +36,32 @@ INLINE int count_batch(Tally tally, Guide guide, Batch batch)
         }
         length = kept;
     }
+    int first = slots.lanes[0];
+    bool in_run = !any_bit((slots.vectors[0] ^ first) | (slots.vectors[BATCH - 1] ^ first));
+
+    // Additions that hit one counter at random moments stall a CPU. So the slot that last came up
+    // twice close together is counted in a register, and its additions go to spare counters.
+    int middle = slots.vectors[BATCH / 2].s0;
+    *busy_slot = any_bit(slots.vectors[BATCH / 2 - 1] == middle) ? middle : *busy_slot;
+    ints hits = 0, spares = guide.map.last_slot + 1 + (ints)(0, 1, 2, 3, 4, 5, 6, 7);
+    for (uint v = 0; v < BATCH; v++, spares += WIDTH) {
+        ints is_busy = slots.vectors[v] == *busy_slot;
+        hits -= is_busy;
+        slots.vectors[v] = is_busy ? spares : slots.vectors[v];
+    }
+    int4 four = hits.lo + hits.hi;
+    add(tally, *busy_slot, four.x + four.y + four.z + four.w);
+
 #pragma unroll 8
     for (uint i = 0; i < BATCH * WIDTH; i++)
         add(tally, slots.lanes[i], 1);
-    ints differences = slots.vectors[0] ^ slots.vectors[BATCH - 1].s0;
-    return any_bit(differences) ? NO_RUN : (int)slots.lanes[0];
+    return in_run ? first : NO_RUN;
 }
 #else
 typedef const floats *Batch;
 
 // A GPU keeps the batch in registers, and hides the waits behind other work-items.
-INLINE int count_batch(Tally tally, Guide guide, Batch batch)
+INLINE int count_batch(Tally tally, Guide guide, Batch batch, int *busy_slot)
 {
     int first = 0;
     ints differences = 0;
@@ -71,7 +86,7 @@ INLINE int count_batch(Tally tally, Guide guide, Batch batch)
 // with its bounds and counted in a register.
 INLINE void count_slice(Tally tally, Guide guide, global const floats *slice, uint vectors)
 {
-    int run_slot = NO_RUN, run_low = 0, run_high = 0;
+    int run_slot = NO_RUN, run_low = 0, run_high = 0, busy_slot = 0;
     uint run_length = 0;
     uint part = vectors / (GROUP_SIZE / TEAM);
     global const floats *next = slice + get_local_id(0) / TEAM * part + get_local_id(0) % TEAM;
@@ -97,7 +112,7 @@ INLINE void count_slice(Tally tally, Guide guide, global const floats *slice, ui
                 add(tally, run_slot, run_length);
             run_length = 0;
         }
-        run_slot = count_batch(tally, guide, batch);
+        run_slot = count_batch(tally, guide, batch, &busy_slot);
         if (run_slot != NO_RUN) {
             run_low = guide.bounds[run_slot];
             run_high = guide.bounds[run_slot + 1];
@@ -118,10 +133,10 @@ INLINE void count(global const floats *values, uint tiles, Guide guide, global u
     uint vectors = (share + (group < spare)) * (BATCH * GROUP_SIZE);
 
     Tally tally = {counts, scratch, 1, scratch, 1, 0};
-#if LOCAL_COUNTS
+#if ALONE
+    tally.counts += LOCAL_COUNTS ? 0 : group * (slots + BATCH * WIDTH);
+#elif LOCAL_COUNTS
     tally.copies = scratch_length / slots;
-#elif ALONE
-    tally.counts += group * slots;
 #else
     // The size varies, so busy lines that collide in one work-group do not in the next.
     tally.places = scratch_length / (LINE + 1) - group % 32;
