@@ -10,15 +10,11 @@ typedef global const floats *Batch;
 // list. Short loops of independent work also let it overlap many cache misses.
 INLINE int count_batch(Tally tally, Guide guide, Batch batch, int *busy_slot)
 {
-    union {
-        ints vectors[BATCH];
-        uint lanes[BATCH * WIDTH];
-    } slots;
-    ints steps[BATCH];
+    ints slots[BATCH], steps[BATCH];
     uint unfinished[BATCH], length = 0;
     for (uint v = 0; v < BATCH; v++) {
         Search search = guess(guide, batch[v]);
-        slots.vectors[v] = search.slots;
+        slots[v] = search.slots;
         steps[v] = search.steps;
         unfinished[length] = v;
         length += any_bit(search.steps);
@@ -27,34 +23,30 @@ INLINE int count_batch(Tally tally, Guide guide, Batch batch, int *busy_slot)
         uint kept = 0;
         for (uint i = 0; i < length; i++) {
             uint v = unfinished[i];
-            Search search = {slots.vectors[v], steps[v]};
+            Search search = {slots[v], steps[v]};
             search = narrow(guide, batch[v], search);
-            slots.vectors[v] = search.slots;
+            slots[v] = search.slots;
             steps[v] = search.steps;
             unfinished[kept] = v;
             kept += any_bit(search.steps);
         }
         length = kept;
     }
-    int first = slots.lanes[0];
-    bool in_run = !any_bit((slots.vectors[0] ^ first) | (slots.vectors[BATCH - 1] ^ first));
+    int first = slots[0].s0;
+    bool in_run = !any_bit((slots[0] ^ first) | (slots[BATCH - 1] ^ first));
 
     // Additions that hit one counter at random moments stall a CPU. So the slot that last came up
     // twice close together is counted in a register, and its additions go to spare counters.
-    int middle = slots.vectors[BATCH / 2].s0;
-    *busy_slot = any_bit(slots.vectors[BATCH / 2 - 1] == middle) ? middle : *busy_slot;
+    int middle = slots[BATCH / 2].s0;
+    *busy_slot = any_bit(slots[BATCH / 2 - 1] == middle) ? middle : *busy_slot;
     ints hits = 0, spares = guide.map.last_slot + 1 + (ints)(0, 1, 2, 3, 4, 5, 6, 7);
     for (uint v = 0; v < BATCH; v++, spares += WIDTH) {
-        ints is_busy = slots.vectors[v] == *busy_slot;
+        ints is_busy = slots[v] == *busy_slot;
         hits -= is_busy;
-        slots.vectors[v] = is_busy ? spares : slots.vectors[v];
+        add_each(tally, is_busy ? spares : slots[v]);
     }
     int4 four = hits.lo + hits.hi;
     add(tally, *busy_slot, four.x + four.y + four.z + four.w);
-
-#pragma unroll 8
-    for (uint i = 0; i < BATCH * WIDTH; i++)
-        add(tally, slots.lanes[i], 1);
     return in_run ? first : NO_RUN;
 }
 #else
@@ -67,8 +59,7 @@ INLINE int count_batch(Tally tally, Guide guide, Batch batch, int *busy_slot)
     ints differences = 0;
     UNROLL for (int v = 0; v < BATCH; v++) {
         ints slots = slots_of(guide, batch[v]);
-#define ADD(lane) add(tally, slots.s##lane, 1)
-        EACH_LANE(ADD);
+        add_each(tally, slots);
         if (v == 0)
             first = slots.s0;
         // Three vectors make a false start rare enough.

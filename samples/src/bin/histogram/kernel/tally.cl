@@ -40,6 +40,20 @@ INLINE void add(Tally tally, uint slot, uint amount)
 #endif
 }
 
+INLINE void add_each(Tally tally, ints slots)
+{
+#if ALONE
+    // Lanes leave a vector register faster in pairs. Reading them back from memory is usually
+    // faster still, but on an AMD EPYC three times slower in about one process in eight.
+    ulong4 pairs = as_ulong4(slots);
+#define ADD(pair) add(tally, (uint)pairs.s##pair, 1), add(tally, (uint)(pairs.s##pair >> 32), 1)
+    ADD(0), ADD(1), ADD(2), ADD(3);
+#else
+#define ADD(lane) add(tally, slots.s##lane, 1)
+    EACH_LANE(ADD);
+#endif
+}
+
 #define SAMPLES (GROUP_SIZE < 512 ? 8 : 2048 / GROUP_SIZE)
 
 // Gives each place in the cache to one of the lines that a sample of the slice falls in. The last
