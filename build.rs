@@ -25,11 +25,7 @@ fn generate() -> codegen::Result<()> {
 
     let headers = locate::khronos_headers()?;
     println!("cargo::rerun-if-env-changed=OPENCL_HEADERS_DIR");
-    for input in [
-        &headers.join("CL"),
-        Path::new("opencl-headers"),
-        Path::new(codegen::CHECKED_IN),
-    ] {
+    for input in [&headers.join("CL"), Path::new("opencl-headers"), Path::new(codegen::CHECKED_IN)] {
         println!("cargo::rerun-if-changed={}", input.display());
     }
     let output = std::env::var_os("OUT_DIR").ok_or("Cargo did not set OUT_DIR")?;
@@ -43,9 +39,6 @@ fn generate() -> codegen::Result<()> {
 fn link() {
     if pkg_config::probe_library("OpenCL").is_err() {
         let apple = std::env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple");
-        println!(
-            "cargo::rustc-link-lib={}=OpenCL",
-            if apple { "framework" } else { "dylib" }
-        );
+        println!("cargo::rustc-link-lib={}=OpenCL", if apple { "framework" } else { "dylib" });
     }
 }

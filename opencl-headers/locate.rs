@@ -7,12 +7,10 @@ use std::path::PathBuf;
 pub fn khronos_headers() -> Result<PathBuf, String> {
     let folder = match env::var_os("OPENCL_HEADERS_DIR") {
         Some(folder) => PathBuf::from(folder),
-        None => pkg_config::get_variable("OpenCL-Headers", "includedir")
-            .map(PathBuf::from)
-            .map_err(|_| {
-                "pkg-config does not know OpenCL-Headers: install the Khronos headers (Debian: \
+        None => pkg_config::get_variable("OpenCL-Headers", "includedir").map(PathBuf::from).map_err(|_| {
+            "pkg-config does not know OpenCL-Headers: install the Khronos headers (Debian: \
                  opencl-c-headers), or set OPENCL_HEADERS_DIR to the folder that holds CL/"
-            })?,
+        })?,
     };
     holding_headers(folder)
 }

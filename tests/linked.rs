@@ -24,9 +24,7 @@ macro_rules! if_callable {
 with_functions!(sweep);
 
 fn test_driver(options: &str) -> Setup {
-    Setup::new()
-        .driver(cdylib("test_driver"))
-        .env("TEST_DRIVER", options)
+    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
 }
 
 #[test]
@@ -41,17 +39,8 @@ fn the_sweep_passes_on_a_complete_driver() {
 #[test]
 fn the_sweep_crashes_on_an_old_or_partial_driver() {
     let real = Setup::each(&[Runtime::Pocl, Runtime::Clover, Runtime::Rusticl]);
-    for setup in [
-        test_driver("version=1.2"),
-        test_driver("null=clCloneKernel"),
-    ]
-    .into_iter()
-    .chain(real)
-    {
+    for setup in [test_driver("version=1.2"), test_driver("null=clCloneKernel")].into_iter().chain(real) {
         let outcome = setup.outcome(|| drop(sweep(session::platforms()[0])));
-        assert!(
-            matches!(outcome.status, Status::Crashed(_) | Status::Exited(_)),
-            "{setup}: {outcome}"
-        );
+        assert!(matches!(outcome.status, Status::Crashed(_) | Status::Exited(_)), "{setup}: {outcome}");
     }
 }

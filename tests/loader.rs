@@ -11,11 +11,7 @@ use test_support::{Setup, cdylib, on_each, with_each_loader};
 const MISSING: &str = "no-such-opencl-library";
 
 /// A library that every process has, and that is not OpenCL.
-const UNRELATED: &str = if cfg!(windows) {
-    "kernel32.dll"
-} else {
-    "libm.so.6"
-};
+const UNRELATED: &str = if cfg!(windows) { "kernel32.dll" } else { "libm.so.6" };
 
 fn driver() -> PathBuf {
     cdylib("test_driver")
@@ -23,10 +19,7 @@ fn driver() -> PathBuf {
 
 fn count_platforms() -> (cl_int, cl_uint) {
     let mut count = 99;
-    (
-        unsafe { clGetPlatformIDs(0, null_mut(), &mut count) },
-        count,
-    )
+    (unsafe { clGetPlatformIDs(0, null_mut(), &mut count) }, count)
 }
 
 #[test]
@@ -36,10 +29,7 @@ fn without_a_library_every_call_is_refused() {
         assert_eq!(count_platforms(), (CL_PLATFORM_NOT_FOUND_KHR, 0));
         assert_eq!(clFinish(null_mut()), CL_INVALID_OPERATION);
         let mut status = CL_SUCCESS;
-        assert!(
-            clCreateContextFromType(null(), CL_DEVICE_TYPE_ALL, None, null_mut(), &mut status)
-                .is_null()
-        );
+        assert!(clCreateContextFromType(null(), CL_DEVICE_TYPE_ALL, None, null_mut(), &mut status).is_null());
         assert_eq!(status, CL_INVALID_OPERATION);
         assert!(clCreateBuffer(null_mut(), 0, 1, null_mut(), null_mut()).is_null());
     });
@@ -49,15 +39,11 @@ fn without_a_library_every_call_is_refused() {
 fn the_error_names_the_library_and_the_reason() {
     Setup::new().env("OPENCL_LIBRARY", MISSING).run(|| {
         let error = load().unwrap_err();
-        let [(path, reason)] = error.attempts() else {
-            panic!("others were tried: {error}")
-        };
+        let [(path, reason)] = error.attempts() else { panic!("others were tried: {error}") };
         assert_eq!(path, Path::new(MISSING));
         assert!(!reason.is_empty());
         let message = error.to_string();
-        assert!(message.starts_with(&format!(
-            "cannot load the library that OPENCL_LIBRARY names: {MISSING}: "
-        )));
+        assert!(message.starts_with(&format!("cannot load the library that OPENCL_LIBRARY names: {MISSING}: ")));
         assert!(message.ends_with(reason.as_str()), "{message}");
 
         let error = unsafe { load_from(UNRELATED) }.unwrap_err();
@@ -83,15 +69,9 @@ fn a_second_library_is_an_error_and_the_same_one_is_not() {
     on_each(with_each_loader([Setup::new().driver(driver())]), |_| {
         assert_eq!(count_platforms(), (CL_SUCCESS, 1));
         let first = load().unwrap();
-        assert!(std::ptr::eq(
-            unsafe { load_from(first.path()) }.unwrap(),
-            first
-        ));
+        assert!(std::ptr::eq(unsafe { load_from(first.path()) }.unwrap(), first));
         let error = unsafe { load_from(driver()) }.unwrap_err().to_string();
-        assert!(
-            error.contains(&format!("{} is loaded already", first.path().display())),
-            "{error}"
-        );
+        assert!(error.contains(&format!("{} is loaded already", first.path().display())), "{error}");
         assert_eq!(count_platforms(), (CL_SUCCESS, 1));
     });
 }

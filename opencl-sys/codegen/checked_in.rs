@@ -24,11 +24,7 @@ pub fn read(folder: &Path) -> Result<Vec<Item>> {
                     _ if declaration.name.ends_with("_fn") => continue,
                     _ => {}
                 }
-                items.push(Item {
-                    declaration,
-                    origin: origin.clone(),
-                    topic,
-                });
+                items.push(Item { declaration, origin: origin.clone(), topic });
             }
         }
     }
@@ -36,19 +32,13 @@ pub fn read(folder: &Path) -> Result<Vec<Item>> {
 }
 
 pub fn lay_over(mut known: Vec<Item>, found: Vec<Item>) -> Vec<Item> {
-    let extensions: BTreeSet<&String> = known
-        .iter()
-        .filter_map(|item| item.origin.extension.as_ref())
-        .collect();
+    let extensions: BTreeSet<&String> = known.iter().filter_map(|item| item.origin.extension.as_ref()).collect();
     let outdated: BTreeSet<String> = (extensions.into_iter())
         .filter(|extension| revision(&found, extension) < revision(&known, extension))
         .cloned()
         .collect();
-    let positions: BTreeMap<String, usize> = known
-        .iter()
-        .enumerate()
-        .map(|(at, item)| (item.name().to_owned(), at))
-        .collect();
+    let positions: BTreeMap<String, usize> =
+        known.iter().enumerate().map(|(at, item)| (item.name().to_owned(), at)).collect();
 
     for item in found {
         let Some(&at) = positions.get(item.name()) else {
@@ -56,12 +46,7 @@ pub fn lay_over(mut known: Vec<Item>, found: Vec<Item>) -> Vec<Item> {
             continue;
         };
         let old = &mut known[at];
-        if old
-            .origin
-            .extension
-            .as_ref()
-            .is_some_and(|extension| outdated.contains(extension))
-        {
+        if old.origin.extension.as_ref().is_some_and(|extension| outdated.contains(extension)) {
             continue;
         }
         // An extension that became final needs `beta` no more; nothing is ever hidden further.

@@ -18,10 +18,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub const NEWEST: Self = Self {
-        version: VERSIONS[VERSIONS.len() - 1],
-        beta: true,
-    };
+    pub const NEWEST: Self = Self { version: VERSIONS[VERSIONS.len() - 1], beta: true };
 }
 
 /// What the headers show for one target.
@@ -33,10 +30,7 @@ pub struct Parsed {
 impl Parsed {
     pub fn names(self) -> BTreeSet<String> {
         let declared = declarations::tidy(self.declarations).into_iter();
-        declared
-            .map(|declaration| declaration.name)
-            .chain(self.macros)
-            .collect()
+        declared.map(|declaration| declaration.name).chain(self.macros).collect()
     }
 }
 
@@ -47,14 +41,7 @@ pub struct Clang {
 impl Clang {
     pub fn new(ours: &Path, khronos: &Path) -> Self {
         // Ours come first: the Khronos headers often share a folder with the C library's.
-        Self {
-            include: [
-                ours.join("freestanding"),
-                ours.join("stand-ins"),
-                ours.into(),
-                khronos.into(),
-            ],
-        }
+        Self { include: [ours.join("freestanding"), ours.join("stand-ins"), ours.into(), khronos.into()] }
     }
 
     /// The types and functions, and the macros' names.
@@ -67,17 +54,12 @@ impl Clang {
             // The vector types are written by hand; cl_api_* are older headers' `_fn` types.
             .blocklist_type("cl_(u?(char|short|int|long)|half|float|double)[0-9]+.*|cl_api_.*")
             .parse_callbacks(Box::new(MacroNames(Rc::clone(&macros))));
-        Ok(Parsed {
-            declarations: run(builder)?,
-            macros: macros.take(),
-        })
+        Ok(Parsed { declarations: run(builder)?, macros: macros.take() })
     }
 
     /// The values of the `static const` variables in `source` whose names start with `prefix`.
     pub fn evaluate(&self, source: &str, prefix: &str) -> Result<Vec<Declaration>> {
-        let builder = self
-            .builder(Target::NEWEST, source)
-            .allowlist_var(format!("{prefix}.*"));
+        let builder = self.builder(Target::NEWEST, source).allowlist_var(format!("{prefix}.*"));
         run(builder.allowlist_recursively(false))
     }
 
@@ -88,11 +70,7 @@ impl Clang {
             .detect_include_paths(false)
             .clang_args(["--target=x86_64-unknown-linux-gnu", "-nostdinc", "-w"])
             .clang_args(["-U__SSE__", "-U__SSE2__", "-U__MMX__"])
-            .clang_args(
-                self.include
-                    .iter()
-                    .map(|folder| format!("-I{}", folder.display())),
-            )
+            .clang_args(self.include.iter().map(|folder| format!("-I{}", folder.display())))
             .clang_arg(format!("-DCL_TARGET_OPENCL_VERSION={major}{minor}0"))
             .clang_args(target.beta.then_some("-DCL_ENABLE_BETA_EXTENSIONS"))
             .override_abi(bindgen::Abi::System, ".*")
@@ -106,11 +84,7 @@ impl Clang {
 
 fn run(builder: bindgen::Builder) -> Result<Vec<Declaration>> {
     let file = syn::parse_file(&builder.generate()?.to_string())?;
-    Ok(file
-        .items
-        .iter()
-        .flat_map(declarations::from_syntax)
-        .collect())
+    Ok(file.items.iter().flat_map(declarations::from_syntax).collect())
 }
 
 /// Collects the macros' names. bindgen would mistype or drop many of their values.

@@ -19,25 +19,16 @@ const WRITTEN_BY_HAND: &str = "CL_MAKE_VERSION CL_VERSION_MAJOR CL_VERSION_MINOR
 
 const PREFIX: &str = "value_of_";
 
-pub fn evaluate(
-    clang: &Clang,
-    text: &HeaderText,
-    newest: &Parsed,
-    release: Release,
-) -> Result<Vec<Declaration>> {
+pub fn evaluate(clang: &Clang, text: &HeaderText, newest: &Parsed, release: Release) -> Result<Vec<Declaration>> {
     let typedefs: BTreeSet<&str> = newest.declarations.iter().map(|item| &*item.name).collect();
-    let wanted = text.macros.iter().filter(|name| {
-        newest.macros.contains(*name) && !matches(SKIPPED, name) && !matches(WRITTEN_BY_HAND, name)
-    });
-    let typed: Vec<(&String, Option<&str>)> = wanted
-        .map(|name| (name, constant_types::type_of(name, text, &typedefs)))
-        .collect();
-
-    let untyped: Vec<_> = typed
+    let wanted = text
+        .macros
         .iter()
-        .filter(|(_, ty)| ty.is_none())
-        .map(|(name, _)| name)
-        .collect();
+        .filter(|name| newest.macros.contains(*name) && !matches(SKIPPED, name) && !matches(WRITTEN_BY_HAND, name));
+    let typed: Vec<(&String, Option<&str>)> =
+        wanted.map(|name| (name, constant_types::type_of(name, text, &typedefs))).collect();
+
+    let untyped: Vec<_> = typed.iter().filter(|(_, ty)| ty.is_none()).map(|(name, _)| name).collect();
     if release == Release::Pinned && !untyped.is_empty() {
         return Err(format!("give these a type in codegen/constant_types.rs: {untyped:?}").into());
     }
@@ -53,27 +44,16 @@ pub fn evaluate(
         source += &format!("static const {c_type} {PREFIX}{name} = {name};\n");
     }
     let hint = "a #define is no constant: skip it by name in codegen/constants.rs";
-    let evaluated = clang
-        .evaluate(&source, PREFIX)
-        .map_err(|error| format!("{hint}\n{error}"))?;
-    let values: BTreeMap<String, Kind> = evaluated
-        .into_iter()
-        .map(|constant| (constant.name, constant.kind))
-        .collect();
+    let evaluated = clang.evaluate(&source, PREFIX).map_err(|error| format!("{hint}\n{error}"))?;
+    let values: BTreeMap<String, Kind> = evaluated.into_iter().map(|constant| (constant.name, constant.kind)).collect();
 
     let constant = |(name, ty): (&String, Option<&str>)| {
         let Some(Kind::Constant { value, .. }) = values.get(&format!("{PREFIX}{name}")) else {
             return Err(format!("{hint}: {name}").into());
         };
         let ty = ty.unwrap_or_else(|| narrowest_type(value));
-        let kind = Kind::Constant {
-            value: spell(value, ty, text.is_limit(name)),
-            ty: ty.into(),
-        };
-        Ok(Declaration {
-            name: name.clone(),
-            kind,
-        })
+        let kind = Kind::Constant { value: spell(value, ty, text.is_limit(name)), ty: ty.into() };
+        Ok(Declaration { name: name.clone(), kind })
     };
     typed.into_iter().map(constant).collect()
 }

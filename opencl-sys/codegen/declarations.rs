@@ -10,13 +10,7 @@ use super::model::{Declaration, Item, Kind, Member, Signature};
 /// The declarations in one item of bindgen's output, or of ours.
 pub fn from_syntax(item: &syn::Item) -> Vec<Declaration> {
     let (name, kind) = match item {
-        syn::Item::Const(item) => (
-            &item.ident,
-            Kind::Constant {
-                ty: spell(&item.ty),
-                value: literal(&item.expr),
-            },
-        ),
+        syn::Item::Const(item) => (&item.ident, Kind::Constant { ty: spell(&item.ty), value: literal(&item.expr) }),
         syn::Item::Type(item) => match function_type(&item.ty) {
             Some(signature) => (&item.ident, Kind::Function(signature)),
             None => (&item.ident, Kind::Alias(spell(&item.ty))),
@@ -26,10 +20,7 @@ pub fn from_syntax(item: &syn::Item) -> Vec<Declaration> {
         syn::Item::ForeignMod(block) => return block.items.iter().filter_map(prototype).collect(),
         _ => return Vec::new(),
     };
-    vec![Declaration {
-        name: name.to_string(),
-        kind,
-    }]
+    vec![Declaration { name: name.to_string(), kind }]
 }
 
 /// Leaves one declaration for each function, however many of its prototype, `_t` and `_fn` the
@@ -46,16 +37,10 @@ pub fn tidy(parsed: Vec<Declaration>) -> Vec<Declaration> {
     let mut seen = BTreeSet::new();
     let mut tidy = Vec::new();
     for Declaration { name, kind } in parsed {
-        let function = name
-            .strip_suffix("_t")
-            .or(name.strip_suffix("_fn"))
-            .unwrap_or(&name);
+        let function = name.strip_suffix("_t").or(name.strip_suffix("_fn")).unwrap_or(&name);
         let mut keep = |name: &str, kind| {
             if seen.insert(name.to_owned()) {
-                tidy.push(Declaration {
-                    name: name.to_owned(),
-                    kind,
-                });
+                tidy.push(Declaration { name: name.to_owned(), kind });
             }
         };
         match kind {
@@ -88,18 +73,12 @@ fn without_stand_ins(mut parsed: Vec<Declaration>) -> Vec<Declaration> {
         _ => true,
     });
     for declaration in &mut parsed {
-        let (Kind::Struct(members)
-        | Kind::Function(Signature {
-            parameters: members,
-            ..
-        })) = &mut declaration.kind
+        let (Kind::Struct(members) | Kind::Function(Signature { parameters: members, .. })) = &mut declaration.kind
         else {
             continue;
         };
         for Member { ty, .. } in members {
-            let words = ty
-                .split(' ')
-                .map(|word| stand_ins.get(word).map_or(word, String::as_str));
+            let words = ty.split(' ').map(|word| stand_ins.get(word).map_or(word, String::as_str));
             *ty = words.collect::<Vec<_>>().join(" ");
         }
     }
@@ -112,33 +91,19 @@ pub fn complete_dispatch_table(items: &mut [Item]) {
         .filter(|item| item.signature().is_some() && item.origin.extension.is_none())
         .map(|item| item.name().to_owned())
         .collect();
-    let table = items
-        .iter_mut()
-        .find(|item| item.name() == "cl_icd_dispatch");
+    let table = items.iter_mut().find(|item| item.name() == "cl_icd_dispatch");
     let Some(Kind::Struct(slots)) = table.map(|item| &mut item.declaration.kind) else {
         return;
     };
 
     let mut names: Vec<String> = slots.iter().map(|slot| slot.name.clone()).collect();
-    let missing: Vec<String> = core
-        .into_iter()
-        .filter(|name| !names.contains(name))
-        .collect();
+    let missing: Vec<String> = core.into_iter().filter(|name| !names.contains(name)).collect();
     names.extend(missing);
-    *slots = names
-        .into_iter()
-        .map(|name| Member {
-            ty: format!("{name}_fn"),
-            name,
-        })
-        .collect();
+    *slots = names.into_iter().map(|name| Member { ty: format!("{name}_fn"), name }).collect();
 }
 
 fn fields<'a>(fields: impl IntoIterator<Item = &'a syn::Field>) -> Vec<Member> {
-    let members = fields.into_iter().map(|field| Member {
-        name: spell(&field.ident),
-        ty: spell(&field.ty),
-    });
+    let members = fields.into_iter().map(|field| Member { name: spell(&field.ident), ty: spell(&field.ty) });
     members.filter(|member| member.ty != "[u8; 0]").collect()
 }
 
@@ -147,37 +112,23 @@ fn prototype(item: &syn::ForeignItem) -> Option<Declaration> {
         return None;
     };
     let parameters = function.sig.inputs.iter().filter_map(|input| match input {
-        syn::FnArg::Typed(input) => Some(Member {
-            name: spell(&input.pat),
-            ty: spell(&input.ty),
-        }),
+        syn::FnArg::Typed(input) => Some(Member { name: spell(&input.pat), ty: spell(&input.ty) }),
         syn::FnArg::Receiver(_) => None,
     });
-    let signature = Signature {
-        parameters: parameters.collect(),
-        result: result(&function.sig.output),
-    };
-    Some(Declaration {
-        name: function.sig.ident.to_string(),
-        kind: Kind::Function(signature),
-    })
+    let signature = Signature { parameters: parameters.collect(), result: result(&function.sig.output) };
+    Some(Declaration { name: function.sig.ident.to_string(), kind: Kind::Function(signature) })
 }
 
 /// The signature of a function pointer type, optional or not.
 fn function_type(ty: &syn::Type) -> Option<Signature> {
     let spelled = spell(ty);
-    let inner = spelled
-        .strip_prefix("Option<")
-        .and_then(|inner| inner.strip_suffix('>'));
+    let inner = spelled.strip_prefix("Option<").and_then(|inner| inner.strip_suffix('>'));
     let function: syn::TypeFnPtr = syn::parse_str(inner.unwrap_or(&spelled)).ok()?;
-    let parameters = function.inputs.iter().map(|input| Member {
-        name: spell(&input.name.as_ref().map(|(name, _)| name)),
-        ty: spell(&input.ty),
-    });
-    Some(Signature {
-        parameters: parameters.collect(),
-        result: result(&function.output),
-    })
+    let parameters = function
+        .inputs
+        .iter()
+        .map(|input| Member { name: spell(&input.name.as_ref().map(|(name, _)| name)), ty: spell(&input.ty) });
+    Some(Signature { parameters: parameters.collect(), result: result(&function.output) })
 }
 
 fn result(output: &syn::ReturnType) -> String {
@@ -214,7 +165,5 @@ fn spell(syntax: &impl ToTokens) -> String {
         ("usize]", "]"),
     ];
     let spaced = syntax.to_token_stream().to_string();
-    RESPELLINGS
-        .iter()
-        .fold(spaced, |text, (from, to)| text.replace(from, to))
+    RESPELLINGS.iter().fold(spaced, |text, (from, to)| text.replace(from, to))
 }

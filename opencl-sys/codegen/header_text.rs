@@ -79,10 +79,7 @@ impl HeaderText {
                 _ => names.retain(|name| !name.starts_with("CL_")),
             }
             for name in names {
-                let name = name
-                    .strip_suffix("_t")
-                    .or(name.strip_suffix("_fn"))
-                    .unwrap_or(name);
+                let name = name.strip_suffix("_t").or(name.strip_suffix("_fn")).unwrap_or(name);
                 let position = self.places.len();
                 let place = self.places.entry(name.to_owned()).or_insert_with(|| Place {
                     position,
@@ -108,22 +105,15 @@ impl HeaderText {
 
     /// The last few comment lines above `name`, nearest first.
     pub fn comments_above(&self, name: &str) -> impl Iterator<Item = &String> {
-        self.places
-            .get(name)
-            .into_iter()
-            .flat_map(|place| place.comments.iter().rev())
+        self.places.get(name).into_iter().flat_map(|place| place.comments.iter().rev())
     }
 
     pub fn is_core(&self, name: &str) -> bool {
-        self.places
-            .get(name)
-            .is_some_and(|place| place.header == "cl.h")
+        self.places.get(name).is_some_and(|place| place.header == "cl.h")
     }
 
     pub fn is_limit(&self, name: &str) -> bool {
-        self.places
-            .get(name)
-            .is_some_and(|place| place.header == "cl_platform.h")
+        self.places.get(name).is_some_and(|place| place.header == "cl_platform.h")
     }
 
     pub fn is_status(&self, name: &str) -> bool {
@@ -136,13 +126,8 @@ impl HeaderText {
         let header = self.places.get(name).map(|place| place.header);
         let by_header = HEADERS.iter().find(|(known, _)| Some(*known) == header);
         let constant = matches!(declaration.kind, Kind::Constant { .. });
-        let maker = self
-            .extension_of(name)
-            .and_then(|extension| extension.split('_').nth(1));
-        match (
-            by_header.and_then(|(_, topic)| *topic),
-            maker.filter(|_| !self.is_core(name)),
-        ) {
+        let maker = self.extension_of(name).and_then(|extension| extension.split('_').nth(1));
+        match (by_header.and_then(|(_, topic)| *topic), maker.filter(|_| !self.is_core(name))) {
             _ if matches!(declaration.kind, Kind::Function(_)) => "signatures",
             _ if constant && name.contains("_EXTENSION_") && maker.is_some() => "extension_names",
             _ if constant && self.is_status(name) => "errors",
@@ -157,6 +142,5 @@ impl HeaderText {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }

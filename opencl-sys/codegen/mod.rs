@@ -34,11 +34,7 @@ pub enum Release {
 }
 
 /// The generated files' contents, by file name. `headers` holds `CL/`.
-pub fn generate(
-    package: &Path,
-    headers: &Path,
-    release: Release,
-) -> Result<BTreeMap<String, String>> {
+pub fn generate(package: &Path, headers: &Path, release: Release) -> Result<BTreeMap<String, String>> {
     let ours = package.join("opencl-headers");
     let clang = Clang::new(&ours, headers);
     let text = HeaderText::scan(&ours, headers)?;
@@ -48,23 +44,10 @@ pub fn generate(
     declarations.extend(constants::evaluate(&clang, &text, &newest, release)?);
 
     // What C shows at each target version tells when an item appeared.
-    let stable = clang
-        .parse(Target {
-            beta: false,
-            ..Target::NEWEST
-        })?
-        .names();
+    let stable = clang.parse(Target { beta: false, ..Target::NEWEST })?.names();
     let mut shown = Vec::new();
     for version in VERSIONS {
-        shown.push((
-            version,
-            clang
-                .parse(Target {
-                    version,
-                    beta: true,
-                })?
-                .names(),
-        ));
+        shown.push((version, clang.parse(Target { version, beta: true })?.names()));
     }
 
     let mut items = Vec::new();
@@ -77,14 +60,7 @@ pub fn generate(
             beta: first.is_some() && !stable.contains(name),
         };
         let order = text.position_of(name);
-        items.push((
-            order,
-            Item {
-                topic: text.topic_of(&declaration),
-                origin,
-                declaration,
-            },
-        ));
+        items.push((order, Item { topic: text.topic_of(&declaration), origin, declaration }));
     }
     items.sort_by_key(|(order, _)| *order);
     let mut items: Vec<Item> = items.into_iter().map(|(_, item)| item).collect();

@@ -5,16 +5,7 @@ use std::fmt;
 /// An OpenCL version: major, minor.
 pub type Version = (u32, u32);
 
-pub const VERSIONS: [Version; 8] = [
-    (1, 0),
-    (1, 1),
-    (1, 2),
-    (2, 0),
-    (2, 1),
-    (2, 2),
-    (3, 0),
-    (3, 1),
-];
+pub const VERSIONS: [Version; 8] = [(1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2), (3, 0), (3, 1)];
 
 /// The generated files that hold items, and what each is about.
 pub const TOPICS: [(&str, &str); 10] = [
@@ -23,18 +14,9 @@ pub const TOPICS: [(&str, &str); 10] = [
     ("errors", "Status codes."),
     ("limits", "Numeric limits and mathematical constants."),
     ("signatures", "The type of every function."),
-    (
-        "dispatch",
-        "The table through which a loader calls a driver or a layer.",
-    ),
-    (
-        "sharing",
-        "Types and constants for OpenGL, EGL, Direct3D and VA-API.",
-    ),
-    (
-        "khronos",
-        "Types and constants of the Khronos, multi-vendor and loader extensions.",
-    ),
+    ("dispatch", "The table through which a loader calls a driver or a layer."),
+    ("sharing", "Types and constants for OpenGL, EGL, Direct3D and VA-API."),
+    ("khronos", "Types and constants of the Khronos, multi-vendor and loader extensions."),
     ("vendor", "Types and constants of vendors' extensions."),
     ("extension_names", "Each extension's name and revision."),
 ];
@@ -126,11 +108,7 @@ impl fmt::Display for Origin {
         let Some(extension) = &self.extension else {
             return write!(f, "OpenCL {major}.{minor}.");
         };
-        let kind = if self.beta {
-            "Provisional extension"
-        } else {
-            "Extension"
-        };
+        let kind = if self.beta { "Provisional extension" } else { "Extension" };
         write!(f, "{kind} `{extension}`")?;
         if self.since != VERSIONS[0] {
             write!(f, ", from OpenCL {major}.{minor}")?;
@@ -163,12 +141,7 @@ impl Item {
 /// The revision of `extension` that `items` declare, packed as `CL_MAKE_VERSION` does.
 pub fn revision(items: &[Item], extension: &str) -> Option<u32> {
     let name = format!("{}_EXTENSION_VERSION", extension.to_uppercase());
-    match &items
-        .iter()
-        .find(|item| item.name() == name)?
-        .declaration
-        .kind
-    {
+    match &items.iter().find(|item| item.name() == name)?.declaration.kind {
         Kind::Constant { value, .. } => match value.strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).ok(),
             None => value.parse().ok(),

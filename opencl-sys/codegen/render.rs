@@ -20,10 +20,7 @@ pub fn files(items: &[Item]) -> BTreeMap<String, String> {
         .to_owned();
     for (topic, about) in TOPICS {
         let items: Vec<&Item> = items.iter().filter(|item| item.topic == topic).collect();
-        let mut body: String = items
-            .iter()
-            .map(|item| format!("\n{}", definition(item)))
-            .collect();
+        let mut body: String = items.iter().map(|item| format!("\n{}", definition(item))).collect();
         if topic == "errors" {
             body += &status_names(&items);
         }
@@ -32,16 +29,8 @@ pub fn files(items: &[Item]) -> BTreeMap<String, String> {
     }
     add("mod", "Every item, whatever the features.", modules);
     add("exports", "What each feature shows.", exports(items));
-    add(
-        "function_list",
-        "The functions of the crate root.",
-        render_functions::root(items),
-    );
-    add(
-        "extension_list",
-        "The extensions that have functions.",
-        render_functions::extensions(items),
-    );
+    add("function_list", "The functions of the crate root.", render_functions::root(items));
+    add("extension_list", "The extensions that have functions.", render_functions::extensions(items));
     files
 }
 
@@ -83,10 +72,7 @@ fn field(Member { name, ty }: &Member) -> String {
 }
 
 fn status_names(statuses: &[&Item]) -> String {
-    let rows: String = statuses
-        .iter()
-        .map(|item| format!("    ({0}, \"{0}\"),\n", item.name()))
-        .collect();
+    let rows: String = statuses.iter().map(|item| format!("    ({0}, \"{0}\"),\n", item.name())).collect();
     format!("\npub(crate) static STATUS_NAMES: &[(cl_int, &str)] = &[\n{rows}];\n")
 }
 
@@ -95,9 +81,7 @@ fn exports(items: &[Item]) -> String {
     for item in items {
         let (origin, name) = (&item.origin, item.name());
         let key = (origin.beta, origin.since);
-        let (_, names) = by_gate
-            .entry(key)
-            .or_insert_with(|| (origin.gate(), Vec::new()));
+        let (_, names) = by_gate.entry(key).or_insert_with(|| (origin.gate(), Vec::new()));
         match item.signature() {
             Some(_) => names.extend([format!("{name}_t"), format!("{name}_fn")]),
             None => names.push(name.to_owned()),
@@ -105,10 +89,7 @@ fn exports(items: &[Item]) -> String {
     }
     let group = |(gate, mut names): (String, Vec<String>)| {
         names.sort();
-        format!(
-            "\n{gate}pub use super::{{\n    {},\n}};\n",
-            names.join(",\n    ")
-        )
+        format!("\n{gate}pub use super::{{\n    {},\n}};\n", names.join(",\n    "))
     };
     by_gate.into_values().map(group).collect()
 }

@@ -60,11 +60,8 @@ const EXTENSIONS_DOC: &str = r#"
 
 /// `(name: type, ..) -> result`
 pub fn signature(signature: &Signature) -> String {
-    let parameters: Vec<String> = signature
-        .parameters
-        .iter()
-        .map(|member| format!("{}: {}", member.name, member.ty))
-        .collect();
+    let parameters: Vec<String> =
+        signature.parameters.iter().map(|member| format!("{}: {}", member.name, member.ty)).collect();
     format!("({}) -> {}", parameters.join(", "), signature.result)
 }
 
@@ -73,11 +70,7 @@ pub fn root(items: &[Item]) -> String {
     let entries = functions.filter_map(|item| {
         let (major, minor) = item.origin.since;
         let mut facts = format!("since: ({major}, {minor}), ");
-        facts.extend(
-            item.origin
-                .version_feature()
-                .map(|name| format!("feature: {name:?}, ")),
-        );
+        facts.extend(item.origin.version_feature().map(|name| format!("feature: {name:?}, ")));
         match item.origin.extension.as_deref() {
             Some(AT_THE_ROOT) => facts += &format!("extension: {AT_THE_ROOT:?}, "),
             Some(_) => return None,
@@ -85,10 +78,7 @@ pub fn root(items: &[Item]) -> String {
         }
         entry(item, &facts)
     });
-    format!(
-        "{ROOT_DOC}{}",
-        list("with_functions", &entries.collect::<String>())
-    )
+    format!("{ROOT_DOC}{}", list("with_functions", &entries.collect::<String>()))
 }
 
 pub fn extensions(items: &[Item]) -> String {
@@ -102,19 +92,12 @@ pub fn extensions(items: &[Item]) -> String {
             None => groups.push((extension, vec![function])),
         }
     }
-    let modules = groups
-        .iter()
-        .map(|(name, functions)| extension(items, name, functions));
-    format!(
-        "{EXTENSIONS_DOC}{}",
-        list("with_extensions", &modules.collect::<String>())
-    )
+    let modules = groups.iter().map(|(name, functions)| extension(items, name, functions));
+    format!("{EXTENSIONS_DOC}{}", list("with_extensions", &modules.collect::<String>()))
 }
 
 fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
-    let first = functions
-        .iter()
-        .min_by_key(|function| function.origin.since);
+    let first = functions.iter().min_by_key(|function| function.origin.since);
     let Some(origin) = first.map(|function| &function.origin) else {
         return String::new();
     };
@@ -125,10 +108,7 @@ fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
     };
     let entries = functions.iter().filter_map(|function| {
         let feature = function.origin.version_feature();
-        let mut facts: String = feature
-            .iter()
-            .map(|name| format!("feature: {name:?}, "))
-            .collect();
+        let mut facts: String = feature.iter().map(|name| format!("feature: {name:?}, ")).collect();
         facts += &format!("pointer: {}_fn, ", function.name());
         facts += &format!("slot: {:?}, ", slot(items, function.name()));
         entry(function, &facts)
@@ -153,23 +133,16 @@ fn slot(items: &[Item], function: &str) -> Option<usize> {
 
 fn entry(function: &Item, facts: &str) -> Option<String> {
     let declared = function.signature()?;
-    let errcode = declared
-        .parameters
-        .iter()
-        .find(|member| member.name == "errcode_ret");
+    let errcode = declared.parameters.iter().find(|member| member.name == "errcode_ret");
     let errcode = errcode.map_or("", |_| "errcode: errcode_ret, ");
     let doc = function_facts::doc(function).join("\n/// ");
     let (name, signature) = (function.name(), signature(declared));
-    Some(format!(
-        "\n/// {doc}\nfn {name}{signature}\n{{ {facts}{errcode}}}\n"
-    ))
+    Some(format!("\n/// {doc}\nfn {name}{signature}\n{{ {facts}{errcode}}}\n"))
 }
 
 fn list(name: &str, entries: &str) -> String {
     let entries = indent(&indent(entries));
-    format!(
-        "macro_rules! {name} {{\n    ($callback:ident) => {{ $callback! {{{entries}    }} }};\n}}\n"
-    )
+    format!("macro_rules! {name} {{\n    ($callback:ident) => {{ $callback! {{{entries}    }} }};\n}}\n")
 }
 
 fn indent(text: &str) -> String {

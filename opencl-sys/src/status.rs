@@ -10,8 +10,5 @@ use crate::c::{STATUS_NAMES, cl_int};
 /// ```
 #[inline]
 pub fn error_name(status: cl_int) -> Option<&'static str> {
-    STATUS_NAMES
-        .iter()
-        .find(|(code, _)| *code == status)
-        .map(|(_, name)| *name)
+    STATUS_NAMES.iter().find(|(code, _)| *code == status).map(|(_, name)| *name)
 }

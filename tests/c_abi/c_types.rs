@@ -6,11 +6,7 @@ use crate::source::Source;
 
 /// The C type that a Rust item of this name stands for.
 pub fn named(name: &str) -> String {
-    if name.starts_with('_') {
-        format!("struct {name}")
-    } else {
-        name.to_owned()
-    }
+    if name.starts_with('_') { format!("struct {name}") } else { name.to_owned() }
 }
 
 /// Aliases are followed to their end, so nothing is taken on the word of a name.
@@ -22,13 +18,7 @@ pub fn spell(source: &Source, ty: &Type) -> String {
             syn::PointerMutability::Mut(_) => format!("{} *", inner(&pointer.elem)),
         },
         Type::Array(array) => {
-            let Expr::Lit(syn::ExprLit {
-                lit: Lit::Int(length),
-                ..
-            }) = &array.len
-            else {
-                panic!("a length")
-            };
+            let Expr::Lit(syn::ExprLit { lit: Lit::Int(length), .. }) = &array.len else { panic!("a length") };
             format!("{}[{length}]", inner(&array.elem))
         }
         Type::FnPtr(function) => {
@@ -40,16 +30,8 @@ pub fn spell(source: &Source, ty: &Type) -> String {
                 ReturnType::Default => "void".into(),
                 ReturnType::Type(_, result) => inner(result),
             };
-            let parameters: Vec<_> = function
-                .inputs
-                .iter()
-                .map(|input| inner(&input.ty))
-                .collect();
-            let parameters = if parameters.is_empty() {
-                "void".into()
-            } else {
-                parameters.join(", ")
-            };
+            let parameters: Vec<_> = function.inputs.iter().map(|input| inner(&input.ty)).collect();
+            let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
             format!("{result} (CL_API_CALL *)({parameters})")
         }
         Type::Path(path) => {

@@ -31,10 +31,7 @@ fn feature(version: u32) -> Option<String> {
 
 /// Every feature that shows items of C.
 fn every_feature() -> String {
-    VERSIONS
-        .into_iter()
-        .filter_map(feature)
-        .fold("beta dynamic link".into(), |all, next| all + " " + &next)
+    VERSIONS.into_iter().filter_map(feature).fold("beta dynamic link".into(), |all, next| all + " " + &next)
 }
 
 fn checkout() -> &'static Path {
@@ -53,14 +50,10 @@ fn assertions(package: &Path, compiler: &CCompiler) -> String {
     assert!(facts.len() > 1000, "only {} facts", facts.len());
 
     let expressions: Vec<&str> = facts.iter().map(|fact| &*fact.c).collect();
-    let mut code = format!(
-        "#![no_std]\n#![allow(warnings)]\nuse opencl_sys::*;\n{}",
-        facts::ties(&source)
-    );
+    let mut code = format!("#![no_std]\n#![allow(warnings)]\nuse opencl_sys::*;\n{}", facts::ties(&source));
     for (fact, value) in facts.iter().zip(compiler.evaluate(&expressions)) {
         let (rust, item, about) = (&fact.rust, &fact.item, &fact.about);
-        code +=
-            &format!("const _: () = assert!(({rust}) as u64 == {value}, \"{item}: {about}\");\n");
+        code += &format!("const _: () = assert!(({rust}) as u64 == {value}, \"{item}: {about}\");\n");
     }
     code
 }
@@ -71,9 +64,7 @@ fn every_item_equals_c() {
         return;
     };
     let code = assertions(checkout(), &compiler);
-    Scratch::new("equal", checkout(), &every_feature(), &code)
-        .check()
-        .unwrap_or_else(|errors| panic!("{errors}"));
+    Scratch::new("equal", checkout(), &every_feature(), &code).check().unwrap_or_else(|errors| panic!("{errors}"));
 }
 
 #[test]
@@ -92,24 +83,9 @@ fn planted_faults_are_found() {
             "CL_DEVICE_TYPE_ALL: cl_device_type = !0",
             "CL_DEVICE_TYPE_ALL: value",
         ],
-        [
-            "limits",
-            "CL_M_PI_F: cl_float = 3.1415927",
-            "CL_M_PI_F: cl_float = 3.1415925",
-            "CL_M_PI_F: value",
-        ],
-        [
-            "types",
-            "cl_pipe_info = cl_uint",
-            "cl_pipe_info = cl_ulong",
-            "cl_pipe_info: size",
-        ],
-        [
-            "types",
-            "cl_half = u16",
-            "cl_half = i16",
-            "cl_half: signedness",
-        ],
+        ["limits", "CL_M_PI_F: cl_float = 3.1415927", "CL_M_PI_F: cl_float = 3.1415925", "CL_M_PI_F: value"],
+        ["types", "cl_pipe_info = cl_uint", "cl_pipe_info = cl_ulong", "cl_pipe_info: size"],
+        ["types", "cl_half = u16", "cl_half = i16", "cl_half: signedness"],
         [
             "types",
             "pub image_channel_order: cl_channel_order",
@@ -140,23 +116,16 @@ fn planted_faults_are_found() {
         fs::write(path, text.replace(sound, fault)).unwrap();
     }
     let code = assertions(&copy, &compiler);
-    let errors = Scratch::new("planted", &copy, &every_feature(), &code)
-        .check()
-        .unwrap_err();
+    let errors = Scratch::new("planted", &copy, &every_feature(), &code).check().unwrap_err();
     for [_, _, fault, verdict] in FAULTS {
-        assert!(
-            errors.contains(verdict),
-            "`{fault}` went unnoticed:\n{errors}"
-        );
+        assert!(errors.contains(verdict), "`{fault}` went unnoticed:\n{errors}");
     }
 }
 
 #[test]
 fn a_wrong_handle_type_does_not_compile() {
     let release = |handle: &str| {
-        let code = format!(
-            "use opencl_sys::*; pub unsafe fn f(x: {handle}) {{ unsafe {{ clReleaseMemObject(x) }}; }}"
-        );
+        let code = format!("use opencl_sys::*; pub unsafe fn f(x: {handle}) {{ unsafe {{ clReleaseMemObject(x) }}; }}");
         Scratch::new("handle", checkout(), &every_feature(), &code).check()
     };
     assert_eq!(release("cl_mem"), Ok(()));
@@ -165,21 +134,10 @@ fn a_wrong_handle_type_does_not_compile() {
 
 #[test]
 fn a_function_above_the_chosen_version_does_not_compile() {
-    let import = |features: &str| {
-        Scratch::new(
-            "above",
-            checkout(),
-            features,
-            "pub use opencl_sys::clSVMAlloc;",
-        )
-        .check()
-    };
+    let import =
+        |features: &str| Scratch::new("above", checkout(), features, "pub use opencl_sys::clSVMAlloc;").check();
     assert_eq!(import("CL_VERSION_2_0 dynamic link"), Ok(()));
-    assert!(
-        import("CL_VERSION_1_2 dynamic link")
-            .unwrap_err()
-            .contains("E0432")
-    );
+    assert!(import("CL_VERSION_1_2 dynamic link").unwrap_err().contains("E0432"));
 }
 
 #[test]
@@ -188,10 +146,5 @@ fn write_assertions_for_target() {
     let target = env::var("ABI_TARGET").expect("ABI_TARGET names a Rust target");
     let folder = PathBuf::from(env::var_os("ABI_CRATE").expect("ABI_CRATE names a folder"));
     let compiler = CCompiler::clang_for(&target);
-    Scratch::at(
-        folder,
-        checkout(),
-        &every_feature(),
-        &assertions(checkout(), &compiler),
-    );
+    Scratch::at(folder, checkout(), &every_feature(), &assertions(checkout(), &compiler));
 }

@@ -7,9 +7,7 @@ use std::process::Command;
 use crate::{checkout, every_feature};
 
 pub fn folder(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
-        .join("c_abi")
-        .join(name);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("c_abi").join(name);
     fs::create_dir_all(&folder).unwrap();
     folder
 }
@@ -23,12 +21,7 @@ impl Scratch {
 
     /// `features` are the library's, separated by spaces.
     pub fn at(folder: PathBuf, library: &Path, features: &str, code: &str) -> Self {
-        let name = folder
-            .file_name()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .replace('.', "-");
+        let name = folder.file_name().unwrap().to_str().unwrap().replace('.', "-");
         let features: Vec<&str> = features.split_whitespace().collect();
         let manifest = format!(
             "package = {{ name = 'scratch-{name}', edition = '2024' }}\nlib.path = 'lib.rs'\nworkspace = {{}}\n\
@@ -50,11 +43,7 @@ impl Scratch {
             .current_dir(&self.0)
             .output()
             .unwrap();
-        if output.status.success() {
-            Ok(())
-        } else {
-            Err(String::from_utf8_lossy(&output.stderr).into())
-        }
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
     }
 }
 
@@ -71,21 +60,11 @@ pub fn copy_of_library(name: &str) -> PathBuf {
         }
     }
     let package = folder(name);
-    copy(
-        &checkout().join("opencl-sys/src"),
-        &package.join("opencl-sys/src"),
-    );
+    copy(&checkout().join("opencl-sys/src"), &package.join("opencl-sys/src"));
     let manifest = "package = { name = 'opencl-sys', edition = '2024' }\n\
         lib.path = 'opencl-sys/src/lib.rs'\n\
         dependencies.libloading = '0.8'\n";
-    let features: String = every_feature()
-        .split(' ')
-        .map(|name| format!("{name} = []\n"))
-        .collect();
-    fs::write(
-        package.join("Cargo.toml"),
-        format!("{manifest}[features]\n{features}"),
-    )
-    .unwrap();
+    let features: String = every_feature().split(' ').map(|name| format!("{name} = []\n")).collect();
+    fs::write(package.join("Cargo.toml"), format!("{manifest}[features]\n{features}")).unwrap();
     package
 }

@@ -20,10 +20,7 @@ pub struct Source {
 impl Source {
     pub fn read(package: &Path) -> Self {
         let mut source = Self::default();
-        for entry in fs::read_dir(package.join(GENERATED))
-            .unwrap()
-            .map(Result::unwrap)
-        {
+        for entry in fs::read_dir(package.join(GENERATED)).unwrap().map(Result::unwrap) {
             let text = fs::read_to_string(entry.path()).unwrap();
             match entry.file_name().to_str() {
                 Some("function_list.rs") => {
@@ -46,8 +43,7 @@ impl Source {
             };
             let doc = &attributes[0].meta.require_name_value().unwrap().value;
             if string(doc).unwrap().contains("xtension") {
-                self.from_extensions
-                    .insert(name.trim_end_matches("_t").to_owned());
+                self.from_extensions.insert(name.trim_end_matches("_t").to_owned());
             }
             match item {
                 syn::Item::Const(item) => drop(self.constants.insert(name, item)),
@@ -67,10 +63,7 @@ impl Source {
 
 pub fn string(literal: &syn::Expr) -> Option<String> {
     match literal {
-        syn::Expr::Lit(syn::ExprLit {
-            lit: syn::Lit::Str(text),
-            ..
-        }) => Some(text.value()),
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
         _ => None,
     }
 }

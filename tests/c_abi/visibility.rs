@@ -23,16 +23,11 @@ const PLUMBING: [&str; 11] = [
 ];
 
 fn api_names(compiler: &CCompiler, version: u32, beta: bool) -> BTreeSet<String> {
-    let starts =
-        |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    let starts = |name: &str, prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     let mut names = compiler.names(version, beta);
-    let is_function = |name: &str| {
-        name.strip_prefix("cl")
-            .is_some_and(|rest| rest.starts_with(char::is_uppercase))
-    };
+    let is_function = |name: &str| name.strip_prefix("cl").is_some_and(|rest| rest.starts_with(char::is_uppercase));
     names.retain(|name| {
-        (is_function(name) || starts(name, &["cl_", "_cl_", "CL", "pfn_cl"]))
-            && !starts(name, &PLUMBING)
+        (is_function(name) || starts(name, &["cl_", "_cl_", "CL", "pfn_cl"])) && !starts(name, &PLUMBING)
     });
     names
 }
@@ -44,48 +39,31 @@ fn each_version_shows_what_c_shows() {
     };
     let source = Source::read(checkout());
     let mut all = api_names(&compiler, 310, true);
-    let ours = source
-        .constants
-        .keys()
-        .chain(source.aliases.keys())
-        .chain(source.structs.keys());
+    let ours = source.constants.keys().chain(source.aliases.keys()).chain(source.structs.keys());
     all.extend(ours.cloned());
     all.remove("__GLsync");
 
-    let targets = VERSIONS
-        .map(|version| (version, false))
-        .into_iter()
-        .chain([(120, true), (310, true)]);
+    let targets = VERSIONS.map(|version| (version, false)).into_iter().chain([(120, true), (310, true)]);
     for (version, beta) in targets {
         let shown = api_names(&compiler, version, beta);
         // A name that both globs bring is ambiguous, so a hidden one must come from `hidden` alone.
         let (mut hidden, mut uses) = (String::new(), String::new());
         for name in &all {
-            let table = source
-                .extension_functions
-                .iter()
-                .find(|(_, function)| function == name);
+            let table = source.extension_functions.iter().find(|(_, function)| function == name);
             let at_root = table.is_none() || source.root_functions.contains(name);
             if let Some((module, _)) = table.filter(|_| shown.contains(name)) {
-                uses +=
-                    &format!("const _: () = {{ let _ = ext::{module}::Functions::{name}; }};\n");
+                uses += &format!("const _: () = {{ let _ = ext::{module}::Functions::{name}; }};\n");
             }
             if at_root && shown.contains(name) {
-                uses +=
-                    &format!("use {{opencl_sys::{name} as _, opencl_sys::linked::{name} as _}};\n");
+                uses += &format!("use {{opencl_sys::{name} as _, opencl_sys::linked::{name} as _}};\n");
             } else {
                 hidden += &format!("pub struct {name};\n");
                 uses += &format!("const _: {name} = {name};\n");
             }
         }
-        let code = format!(
-            "#![allow(warnings)]\nuse {{hidden::*, opencl_sys::*}};\nmod hidden {{\n{hidden}}}\n{uses}"
-        );
-        let features = format!(
-            "dynamic link {} {}",
-            feature(version).unwrap_or_default(),
-            if beta { "beta" } else { "" }
-        );
+        let code = format!("#![allow(warnings)]\nuse {{hidden::*, opencl_sys::*}};\nmod hidden {{\n{hidden}}}\n{uses}");
+        let features =
+            format!("dynamic link {} {}", feature(version).unwrap_or_default(), if beta { "beta" } else { "" });
         if let Err(errors) = Scratch::new("shown", checkout(), &features, &code).check() {
             panic!("with the features {features}:\n{errors}");
         }

@@ -9,19 +9,13 @@ use crate::session::platforms;
 
 /// The test driver, with each of `configurations`, under each loader.
 pub fn under_loaders(configurations: &[&str]) -> Vec<Setup> {
-    let setup = |options| {
-        Setup::new()
-            .driver(cdylib("test_driver"))
-            .env("TEST_DRIVER", options)
-    };
+    let setup = |options| Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options);
     with_each_loader(configurations.iter().map(setup))
 }
 
 /// The test driver as the library itself, as on macOS and Android.
 pub fn without_loader(options: &str) -> Setup {
-    Setup::new()
-        .env("OPENCL_LIBRARY", cdylib("test_driver"))
-        .env("TEST_DRIVER", options)
+    Setup::new().env("OPENCL_LIBRARY", cdylib("test_driver")).env("TEST_DRIVER", options)
 }
 
 /// The real runtimes, and the test driver at these versions.
@@ -37,10 +31,7 @@ pub fn is_test_driver(setup: &Setup) -> bool {
 pub fn platform(index: usize) -> cl_platform_id {
     let name = |platform| query!([u8; 64]: clGetPlatformInfo(platform, CL_PLATFORM_NAME));
     let wanted = format!("Test platform {index}");
-    platforms()
-        .into_iter()
-        .find(|&platform| name(platform).starts_with(wanted.as_bytes()))
-        .unwrap()
+    platforms().into_iter().find(|&platform| name(platform).starts_with(wanted.as_bytes())).unwrap()
 }
 
 /// The driver's entry points that `work` reached, but for queries. Needs the option `record`.
@@ -51,18 +42,9 @@ pub fn reached(platform: cl_platform_id, work: impl FnOnce()) -> Vec<String> {
         let take = std::mem::transmute::<*mut std::ffi::c_void, Option<Take>>(take).unwrap();
         take(platform);
         work();
-        let names = CStr::from_ptr(take(platform))
-            .to_str()
-            .unwrap()
-            .split_whitespace();
-        let asks = |name: &str| {
-            ["clGetPlatform", "clGetDevice", "clGetExtension"]
-                .iter()
-                .any(|query| name.starts_with(query))
-        };
-        names
-            .filter(|name| !asks(name))
-            .map(str::to_owned)
-            .collect()
+        let names = CStr::from_ptr(take(platform)).to_str().unwrap().split_whitespace();
+        let asks =
+            |name: &str| ["clGetPlatform", "clGetDevice", "clGetExtension"].iter().any(|query| name.starts_with(query));
+        names.filter(|name| !asks(name)).map(str::to_owned).collect()
     }
 }

@@ -23,68 +23,46 @@ fn with_these_extensions() -> Vec<Setup> {
 
 #[test]
 fn what_is_not_advertised_is_refused() {
-    let configuration = "extensions=cl_khr_subgroups_not,cl_ext_migrate_memobject; platform-extensions=cl_khr_subgroups";
+    let configuration =
+        "extensions=cl_khr_subgroups_not,cl_ext_migrate_memobject; platform-extensions=cl_khr_subgroups";
     on_each(under_loaders(&[configuration]), |_| {
-        assert_eq!(
-            load!(khr_subgroups, platform(0)).err(),
-            Some(Reason::NotAdvertised)
-        );
-        assert_eq!(
-            load!(khr_subgroups, null_mut()).err(),
-            Some(Reason::UnknownPlatform)
-        );
-        assert_eq!(
-            load!(ext_migrate_memobject, platform(0)).err(),
-            Some(Reason::NoFunctions)
-        );
+        assert_eq!(load!(khr_subgroups, platform(0)).err(), Some(Reason::NotAdvertised));
+        assert_eq!(load!(khr_subgroups, null_mut()).err(), Some(Reason::UnknownPlatform));
+        assert_eq!(load!(ext_migrate_memobject, platform(0)).err(), Some(Reason::NoFunctions));
         assert!(load!(khr_subgroups, platform(1)).is_ok());
         let error = unsafe { ext::khr_gl_sharing::Functions::load(platform(0)) }.unwrap_err();
-        assert_eq!(
-            error.to_string(),
-            "cannot load cl_khr_gl_sharing: the platform does not advertise it"
-        );
+        assert_eq!(error.to_string(), "cannot load cl_khr_gl_sharing: the platform does not advertise it");
     });
 }
 
 #[test]
 fn each_platform_hands_out_its_own_functions() {
     let both = "extensions=cl_khr_il_program,cl_khr_subgroups";
-    let configurations = ["1.1", "1.2", "3.0"]
-        .map(|version| format!("version={version} {both}; version={version} {both}"));
-    on_each(
-        under_loaders(&configurations.each_ref().map(String::as_str)),
-        |_| {
-            let sessions = [0, 1].map(|index| Session::on(platform(index)));
-            for (at, owner) in sessions.iter().enumerate() {
-                let il = load!(khr_il_program, owner.platform).unwrap();
-                for (other, session) in sessions.iter().enumerate() {
-                    let program = create!(il.clCreateProgramWithILKHR(
-                        session.context,
-                        SPIR_V.as_ptr().cast(),
-                        size_of_val(&SPIR_V)
-                    ));
-                    assert_eq!(program.is_ok(), at == other);
-                }
+    let configurations =
+        ["1.1", "1.2", "3.0"].map(|version| format!("version={version} {both}; version={version} {both}"));
+    on_each(under_loaders(&configurations.each_ref().map(String::as_str)), |_| {
+        let sessions = [0, 1].map(|index| Session::on(platform(index)));
+        for (at, owner) in sessions.iter().enumerate() {
+            let il = load!(khr_il_program, owner.platform).unwrap();
+            for (other, session) in sessions.iter().enumerate() {
+                let program =
+                    create!(il.clCreateProgramWithILKHR(session.context, SPIR_V.as_ptr().cast(), size_of_val(&SPIR_V)));
+                assert_eq!(program.is_ok(), at == other);
             }
-            // A loader has one stub for this function, whatever the platform.
-            let subgroups = sessions.map(|session| load!(khr_subgroups, session.platform).unwrap());
-            let [first, second] =
-                subgroups.map(|table| table.clGetKernelSubGroupInfoKHR.unwrap() as usize);
-            assert_ne!(first, second);
-        },
-    );
+        }
+        // A loader has one stub for this function, whatever the platform.
+        let subgroups = sessions.map(|session| load!(khr_subgroups, session.platform).unwrap());
+        let [first, second] = subgroups.map(|table| table.clGetKernelSubGroupInfoKHR.unwrap() as usize);
+        assert_ne!(first, second);
+    });
 }
 
 #[test]
 fn the_loaders_own_extension_needs_no_platform() {
     on_each(under_loaders(&["version=3.1"]), |_| {
         // CUDA's loader is older than the extension.
-        if unsafe { clGetExtensionFunctionAddress(c"clGetICDLoaderInfoOCLICD".as_ptr()) }.is_null()
-        {
-            return assert_eq!(
-                load!(loader_info, null_mut()).err(),
-                Some(Reason::NoFunctions)
-            );
+        if unsafe { clGetExtensionFunctionAddress(c"clGetICDLoaderInfoOCLICD".as_ptr()) }.is_null() {
+            return assert_eq!(load!(loader_info, null_mut()).err(), Some(Reason::NoFunctions));
         }
         let (loader, mut size) = (load!(loader_info, null_mut()).unwrap(), 0);
         succeed!(loader.clGetICDLoaderInfoOCLICD(CL_ICDL_NAME, 0, null_mut(), &mut size));
@@ -95,12 +73,7 @@ fn the_loaders_own_extension_needs_no_platform() {
 #[test]
 fn unified_shared_memory_computes() {
     on_each(with_these_extensions(), |_| {
-        let session @ Session {
-            context,
-            device,
-            queue,
-            ..
-        } = Session::first();
+        let session @ Session { context, device, queue, .. } = Session::first();
         let usm = load!(intel_unified_shared_memory, session.platform).unwrap();
         fn shareable(_: impl Send + Sync) {}
         shareable(usm);
@@ -109,17 +82,7 @@ fn unified_shared_memory_computes() {
         unsafe { memory.cast::<[u32; 4]>().write([1, 2, 3, 4]) };
         let kernel = session.kernel();
         succeed!(usm.clSetKernelArgMemPointerINTEL(kernel, 0, memory));
-        succeed!(clEnqueueNDRangeKernel(
-            queue,
-            kernel,
-            1,
-            null(),
-            &4,
-            null(),
-            0,
-            null(),
-            null_mut()
-        ));
+        succeed!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &4, null(), 0, null(), null_mut()));
         succeed!(clFinish(queue));
         assert_eq!(unsafe { memory.cast::<[u32; 4]>().read() }, [2, 4, 6, 8]);
         succeed!(usm.clMemBlockingFreeINTEL(context, memory));
@@ -135,26 +98,10 @@ mod command_buffers {
         on_each(with_these_extensions(), |_| {
             let session @ Session { queue, .. } = Session::first();
             let commands = load!(khr_command_buffer, session.platform).unwrap();
-            let (kernel, buffer, mut values) =
-                (session.kernel(), session.buffer(16), [1_u32, 2, 3, 4]);
+            let (kernel, buffer, mut values) = (session.kernel(), session.buffer(16), [1_u32, 2, 3, 4]);
             let host = values.as_mut_ptr().cast();
-            succeed!(clEnqueueWriteBuffer(
-                queue,
-                buffer,
-                CL_TRUE,
-                0,
-                16,
-                host,
-                0,
-                null(),
-                null_mut()
-            ));
-            succeed!(clSetKernelArg(
-                kernel,
-                0,
-                size_of::<cl_mem>(),
-                (&raw const buffer).cast()
-            ));
+            succeed!(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, 16, host, 0, null(), null_mut()));
+            succeed!(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), (&raw const buffer).cast()));
 
             let recording = create!(commands.clCreateCommandBufferKHR(1, &queue, null())).unwrap();
             succeed!(commands.clCommandNDRangeKernelKHR(
@@ -173,27 +120,10 @@ mod command_buffers {
             ));
             succeed!(commands.clFinalizeCommandBufferKHR(recording));
             for _ in 0..3 {
-                succeed!(commands.clEnqueueCommandBufferKHR(
-                    0,
-                    null_mut(),
-                    recording,
-                    0,
-                    null(),
-                    null_mut()
-                ));
+                succeed!(commands.clEnqueueCommandBufferKHR(0, null_mut(), recording, 0, null(), null_mut()));
                 succeed!(clFinish(queue));
             }
-            succeed!(clEnqueueReadBuffer(
-                queue,
-                buffer,
-                CL_TRUE,
-                0,
-                16,
-                host,
-                0,
-                null(),
-                null_mut()
-            ));
+            succeed!(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 16, host, 0, null(), null_mut()));
             assert_eq!(values, [8, 16, 24, 32]);
             succeed!(commands.clReleaseCommandBufferKHR(recording));
         });
@@ -203,37 +133,23 @@ mod command_buffers {
     fn a_revision_with_other_signatures_is_refused() {
         let old = Some(Reason::OtherRevision(CL_MAKE_VERSION(0, 9, 0)));
         on_each(with_each_loader(Setup::each(&[Runtime::Pocl])), |_| {
-            assert_eq!(
-                load!(khr_command_buffer, Session::first().platform).err(),
-                old
-            );
+            assert_eq!(load!(khr_command_buffer, Session::first().platform).err(), old);
         });
-        let platforms =
-            "extensions=cl_khr_command_buffer@0.9.0; version=1.2 extensions=cl_khr_command_buffer";
+        let platforms = "extensions=cl_khr_command_buffer@0.9.0; version=1.2 extensions=cl_khr_command_buffer";
         on_each(under_loaders(&[platforms]), |_| {
             assert_eq!(load!(khr_command_buffer, platform(0)).err(), old);
-            assert_eq!(
-                load!(khr_command_buffer, platform(1)).err(),
-                Some(Reason::UnknownRevision)
-            );
+            assert_eq!(load!(khr_command_buffer, platform(1)).err(), Some(Reason::UnknownRevision));
         });
     }
 
     #[test]
     fn a_function_that_the_driver_lacks_is_refused_alone() {
-        on_each(
-            under_loaders(&["extensions=cl_khr_command_buffer@0.9.5"]),
-            |_| {
-                let session = Session::first();
-                let commands = load!(khr_command_buffer, session.platform).unwrap();
-                let recording =
-                    create!(commands.clCreateCommandBufferKHR(1, &session.queue, null())).unwrap();
-                assert!(commands.clFinalizeCommandBufferKHR.is_none());
-                assert_eq!(
-                    unsafe { commands.clFinalizeCommandBufferKHR(recording) },
-                    CL_INVALID_OPERATION
-                );
-            },
-        );
+        on_each(under_loaders(&["extensions=cl_khr_command_buffer@0.9.5"]), |_| {
+            let session = Session::first();
+            let commands = load!(khr_command_buffer, session.platform).unwrap();
+            let recording = create!(commands.clCreateCommandBufferKHR(1, &session.queue, null())).unwrap();
+            assert!(commands.clFinalizeCommandBufferKHR.is_none());
+            assert_eq!(unsafe { commands.clFinalizeCommandBufferKHR(recording) }, CL_INVALID_OPERATION);
+        });
     }
 }

@@ -25,11 +25,7 @@ impl Pixels {
     pub fn for_setup(setup: &Setup) -> Self {
         let tight = setup.has(Runtime::Oclgrind) || setup.has(Runtime::Clover);
         let (row_pitch, slice_pitch) = if tight { (12, 24) } else { (16, 48) };
-        Self {
-            values: std::array::from_fn(|at| 100 + at as u32),
-            row_pitch,
-            slice_pitch,
-        }
+        Self { values: std::array::from_fn(|at| 100 + at as u32), row_pitch, slice_pitch }
     }
 
     pub fn host(&self) -> *mut c_void {
@@ -54,10 +50,7 @@ impl Pixels {
         ));
         for (at, pixel) in read.into_iter().enumerate() {
             let (x, y, z) = (at % 3, at / 3 % 2, at / 6);
-            assert_eq!(
-                pixel,
-                self.values[x + (y * self.row_pitch + z * self.slice_pitch) / 4]
-            );
+            assert_eq!(pixel, self.values[x + (y * self.row_pitch + z * self.slice_pitch) / 4]);
         }
     }
 }

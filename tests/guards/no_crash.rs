@@ -23,38 +23,22 @@ fn sweep_all(at_least: usize) {
         assert_eq!(statuses.len(), Function::ALL.len());
         for &(function, status) in &statuses {
             let refused = status == CL_INVALID_OPERATION || function == Function::clSVMFree;
-            assert!(
-                supports(platform, function) || refused,
-                "{function:?} gave {status}"
-            );
+            assert!(supports(platform, function) || refused, "{function:?} gave {status}");
         }
         // A sweep whose arguments the driver turned down would prove nothing.
-        let (passed, failed): (Vec<_>, Vec<_>) = statuses
-            .into_iter()
-            .partition(|(_, status)| *status == CL_SUCCESS);
-        assert!(
-            passed.len() >= at_least,
-            "only {} passed; not {failed:?}",
-            passed.len()
-        );
+        let (passed, failed): (Vec<_>, Vec<_>) = statuses.into_iter().partition(|(_, status)| *status == CL_SUCCESS);
+        assert!(passed.len() >= at_least, "only {} passed; not {failed:?}", passed.len());
     }
 }
 
 #[test]
 fn on_real_runtimes() {
-    on_each(with_each_loader(Setup::each(Runtime::ALL)), |_| {
-        sweep_all(80)
-    });
+    on_each(with_each_loader(Setup::each(Runtime::ALL)), |_| sweep_all(80));
 }
 
 #[test]
 fn on_old_and_new_runtimes_together() {
-    let runtimes = [
-        Runtime::Pocl,
-        Runtime::Oclgrind,
-        Runtime::Clover,
-        Runtime::Rusticl,
-    ];
+    let runtimes = [Runtime::Pocl, Runtime::Oclgrind, Runtime::Clover, Runtime::Rusticl];
     on_each(with_each_loader(Setup::together(&runtimes)), |_| {
         assert_eq!(platforms().len(), runtimes.len());
         sweep_all(80);
@@ -86,25 +70,12 @@ fn on_mixed_and_odd_platforms() {
 
 #[test]
 fn a_library_that_lacks_a_symbol_loses_that_function_only() {
-    let lacking = [
-        Function::clFlush,
-        Function::clCloneKernel,
-        Function::clGetPlatformInfo,
-    ];
+    let lacking = [Function::clFlush, Function::clCloneKernel, Function::clGetPlatformInfo];
     for function in lacking {
-        let path = std::env::temp_dir().join(format!(
-            "opencl-sys-without-{function:?}-{}.dll",
-            std::process::id()
-        ));
+        let path = std::env::temp_dir().join(format!("opencl-sys-without-{function:?}-{}.dll", std::process::id()));
         without_loader("version=3.1").run(|| {
-            let (mut library, symbol) = (
-                fs::read(cdylib("test_driver")).unwrap(),
-                format!("\0{function:?}\0"),
-            );
-            let places = library
-                .windows(symbol.len())
-                .enumerate()
-                .filter(|(_, bytes)| *bytes == symbol.as_bytes());
+            let (mut library, symbol) = (fs::read(cdylib("test_driver")).unwrap(), format!("\0{function:?}\0"));
+            let places = library.windows(symbol.len()).enumerate().filter(|(_, bytes)| *bytes == symbol.as_bytes());
             // Changing the last letter keeps the sorted names of a DLL in order.
             for at in places.map(|(at, _)| at).collect::<Vec<_>>() {
                 library[at + symbol.len() - 2] += 1;
@@ -118,9 +89,7 @@ fn a_library_that_lacks_a_symbol_loses_that_function_only() {
             let statuses = sweep(platform);
             assert!(statuses.contains(&(function, CL_INVALID_OPERATION)));
             let needs_more = |name: &str| name.contains("GL") || name.contains("Specialization");
-            let lost = Function::ALL
-                .iter()
-                .filter(|other| !supports(platform, **other) && !needs_more(other.name()));
+            let lost = Function::ALL.iter().filter(|other| !supports(platform, **other) && !needs_more(other.name()));
             assert_eq!(lost.collect::<Vec<_>>(), [&function]);
         });
     }

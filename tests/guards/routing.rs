@@ -21,24 +21,11 @@ fn only_the_second_serves() {
     let (lacking, complete) = (Session::on(platform(0)), Session::on(platform(1)));
     let fill = |session: Session| unsafe {
         let pattern = c"".as_ptr().cast();
-        clEnqueueFillBuffer(
-            session.queue,
-            session.buffer(4),
-            pattern,
-            1,
-            0,
-            4,
-            0,
-            null(),
-            null_mut(),
-        )
+        clEnqueueFillBuffer(session.queue, session.buffer(4), pattern, 1, 0, 4, 0, null(), null_mut())
     };
     // The first round binds the functions, and the second takes the guards.
     for _ in 0..2 {
-        assert_eq!(
-            [watch(lacking.context), fill(lacking)],
-            [CL_INVALID_OPERATION; 2]
-        );
+        assert_eq!([watch(lacking.context), fill(lacking)], [CL_INVALID_OPERATION; 2]);
         assert_eq!([watch(complete.context), fill(complete)], [CL_SUCCESS; 2]);
     }
     assert!(!supports(lacking.platform, Function::clEnqueueFillBuffer));
@@ -64,10 +51,7 @@ fn platforms_that_share_a_table_are_told_apart() {
     on_each(setups, |_| {
         let (new, old) = (Session::on(platform(0)), Session::on(platform(1)));
         for _ in 0..2 {
-            assert_eq!(
-                [watch(new.context), watch(old.context)],
-                [CL_SUCCESS, CL_INVALID_OPERATION]
-            );
+            assert_eq!([watch(new.context), watch(old.context)], [CL_SUCCESS, CL_INVALID_OPERATION]);
         }
     });
 }
@@ -80,13 +64,8 @@ fn a_library_that_is_no_loader_has_its_handles_left_unread() {
 #[test]
 fn a_table_with_nothing_but_tags_is_left_to_the_loader() {
     let driver = Setup::new().driver(cdylib("test_driver"));
-    let setup = driver.env(
-        "TEST_DRIVER",
-        "version=1.1 icd2-pure; version=3.0 icd2-pure",
-    );
-    on_each(setup.with_loader(Loader::Khronos), |_| {
-        only_the_second_serves()
-    });
+    let setup = driver.env("TEST_DRIVER", "version=1.1 icd2-pure; version=3.0 icd2-pure");
+    on_each(setup.with_loader(Loader::Khronos), |_| only_the_second_serves());
     without_loader("version=1.1 icd2-pure; version=3.0 icd2-pure").run(only_the_second_serves);
 }
 
@@ -107,44 +86,30 @@ fn a_null_handle_is_an_invalid_one() {
 
 #[test]
 fn threads_that_race_the_first_calls_all_find_the_device() {
-    let real = with_each_loader(Setup::each(&[
-        Runtime::Pocl,
-        Runtime::Pocl7,
-        Runtime::Nvidia,
-    ]));
-    let racy = under_loaders(&[
-        "racy-devices",
-        "version=1.1 racy-devices; version=3.0 racy-devices",
-    ]);
-    on_each(
-        [real, racy, vec![without_loader("racy-devices")]].concat(),
-        |_| {
-            let start = Barrier::new(32);
-            thread::scope(|scope| {
-                for _ in 0..32 {
-                    scope.spawn(|| {
-                        start.wait();
-                        for platform in platforms() {
-                            let device = devices(platform)[0];
-                            succeed!(clRetainDevice(device));
-                        }
-                    });
-                }
-            });
-        },
-    );
+    let real = with_each_loader(Setup::each(&[Runtime::Pocl, Runtime::Pocl7, Runtime::Nvidia]));
+    let racy = under_loaders(&["racy-devices", "version=1.1 racy-devices; version=3.0 racy-devices"]);
+    on_each([real, racy, vec![without_loader("racy-devices")]].concat(), |_| {
+        let start = Barrier::new(32);
+        thread::scope(|scope| {
+            for _ in 0..32 {
+                scope.spawn(|| {
+                    start.wait();
+                    for platform in platforms() {
+                        let device = devices(platform)[0];
+                        succeed!(clRetainDevice(device));
+                    }
+                });
+            }
+        });
+    });
 }
 
 #[test]
 fn versions_are_numbers() {
-    let setup =
-        without_loader("version=3.0 device-version=1.2; version=1.0; version-text=OpenCL_x");
+    let setup = without_loader("version=3.0 device-version=1.2; version=1.0; version-text=OpenCL_x");
     setup.run(|| unsafe {
         assert_eq!(platform_version(platform(0)), Ok(CL_MAKE_VERSION(3, 0, 0)));
-        assert_eq!(
-            device_version(devices(platform(0))[0]),
-            Ok(CL_MAKE_VERSION(1, 2, 0))
-        );
+        assert_eq!(device_version(devices(platform(0))[0]), Ok(CL_MAKE_VERSION(1, 2, 0)));
         assert_eq!(platform_version(platform(1)), Ok(CL_MAKE_VERSION(1, 0, 0)));
         assert_eq!(platform_version(platform(2)), Err(CL_INVALID_VALUE));
         assert_eq!(device_version(null_mut()), Err(CL_INVALID_DEVICE));
@@ -155,22 +120,13 @@ fn versions_are_numbers() {
 fn specialization_constants_need_a_device_that_takes_il() {
     let set = |device| {
         let context = create!(clCreateContext(null(), 1, &device, None, null_mut())).unwrap();
-        let program = Session {
-            context,
-            ..Session::first()
-        }
-        .source_program()
-        .unwrap();
+        let program = Session { context, ..Session::first() }.source_program().unwrap();
         unsafe { clSetProgramSpecializationConstant(program, 0, 1, c"".as_ptr().cast()) }
     };
     let setup = without_loader("version=3.0 il devices=2 fail=clSetProgramSpecializationConstant");
     setup.run(|| {
         let devices = devices(platform(0));
-        assert_eq!(
-            set(devices[0]),
-            CL_OUT_OF_RESOURCES,
-            "the driver is reached"
-        );
+        assert_eq!(set(devices[0]), CL_OUT_OF_RESOURCES, "the driver is reached");
         assert_eq!(set(devices[1]), CL_INVALID_OPERATION);
     });
 }
@@ -178,17 +134,13 @@ fn specialization_constants_need_a_device_that_takes_il() {
 #[test]
 fn a_driver_that_does_not_list_cl_khr_icd_is_guarded_too() {
     let options = format!("version=3.0 {NULL_SLOTS} odd=empty@{CL_PLATFORM_EXTENSIONS:#x}");
-    without_loader(&options)
-        .run(|| assert_eq!(watch(Session::first().context), CL_INVALID_OPERATION));
+    without_loader(&options).run(|| assert_eq!(watch(Session::first().context), CL_INVALID_OPERATION));
 }
 
 #[test]
 fn a_listing_that_failed_is_asked_for_again() {
     without_loader("version=1.1 fail=clGetPlatformIDs#1,clGetDeviceIDs#1").run(|| {
-        assert_eq!(
-            unsafe { clGetPlatformIDs(0, null_mut(), &mut 0) },
-            CL_OUT_OF_RESOURCES
-        );
+        assert_eq!(unsafe { clGetPlatformIDs(0, null_mut(), &mut 0) }, CL_OUT_OF_RESOURCES);
         let session = Session::first();
         assert_eq!(watch(session.context), CL_INVALID_OPERATION);
         succeed!(clRetainDevice(session.device));

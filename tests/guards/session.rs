@@ -4,19 +4,15 @@ use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
 
-pub const RGBA8: cl_image_format = cl_image_format {
-    image_channel_order: CL_RGBA,
-    image_channel_data_type: CL_UNORM_INT8,
-};
+pub const RGBA8: cl_image_format =
+    cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
 
 pub fn platforms() -> Vec<cl_platform_id> {
     list(|room, ids, count| unsafe { clGetPlatformIDs(room, ids, count) })
 }
 
 pub fn devices(platform: cl_platform_id) -> Vec<cl_device_id> {
-    list(|room, ids, count| unsafe {
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count)
-    })
+    list(|room, ids, count| unsafe { clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, ids, count) })
 }
 
 fn list<T>(ask: impl Fn(cl_uint, *mut *mut T, *mut cl_uint) -> cl_int) -> Vec<*mut T> {
@@ -31,12 +27,7 @@ macro_rules! succeed {
     ($call:expr) => {{
         #[allow(unused_unsafe)]
         let status = unsafe { $call };
-        assert_eq!(
-            opencl_sys::error_name(status),
-            Some("CL_SUCCESS"),
-            "{}",
-            stringify!($call)
-        );
+        assert_eq!(opencl_sys::error_name(status), Some("CL_SUCCESS"), "{}", stringify!($call));
     }};
 }
 
@@ -77,26 +68,9 @@ impl Session {
     pub fn on(platform: cl_platform_id) -> Self {
         let device = devices(platform)[0];
         let properties = [CL_CONTEXT_PLATFORM, platform as cl_context_properties, 0];
-        let context = create!(clCreateContext(
-            properties.as_ptr(),
-            1,
-            &device,
-            None,
-            null_mut()
-        ))
-        .unwrap();
-        let queue = create!(clCreateCommandQueue(
-            context,
-            device,
-            CL_QUEUE_PROFILING_ENABLE
-        ))
-        .unwrap();
-        Self {
-            platform,
-            device,
-            context,
-            queue,
-        }
+        let context = create!(clCreateContext(properties.as_ptr(), 1, &device, None, null_mut())).unwrap();
+        let queue = create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE)).unwrap();
+        Self { platform, device, context, queue }
     }
 
     pub fn first() -> Self {
@@ -104,25 +78,13 @@ impl Session {
     }
 
     pub fn buffer(&self, size: usize) -> cl_mem {
-        create!(clCreateBuffer(
-            self.context,
-            CL_MEM_READ_WRITE,
-            size,
-            null_mut()
-        ))
-        .unwrap()
+        create!(clCreateBuffer(self.context, CL_MEM_READ_WRITE, size, null_mut())).unwrap()
     }
 
     /// A program with the kernel `twice`, which doubles a buffer of `uint`; not built yet.
     pub fn source_program(&self) -> Result<cl_program, cl_int> {
-        let mut source =
-            c"kernel void twice(global uint *x) { x[get_global_id(0)] *= 2; }".as_ptr();
-        create!(clCreateProgramWithSource(
-            self.context,
-            1,
-            &mut source,
-            null()
-        ))
+        let mut source = c"kernel void twice(global uint *x) { x[get_global_id(0)] *= 2; }".as_ptr();
+        create!(clCreateProgramWithSource(self.context, 1, &mut source, null()))
     }
 
     /// That kernel, or on the test driver, which has no compiler, its `add_constant`.
@@ -132,31 +94,12 @@ impl Session {
             CL_TRUE => self.source_program(),
             _ => {
                 let (mut binary, length) = (c"add_constant".as_ptr().cast(), "add_constant".len());
-                create!(clCreateProgramWithBinary(
-                    context,
-                    1,
-                    &device,
-                    &length,
-                    &mut binary,
-                    null_mut()
-                ))
+                create!(clCreateProgramWithBinary(context, 1, &device, &length, &mut binary, null_mut()))
             }
         };
         let (program, mut kernel) = (program.unwrap(), null_mut());
-        succeed!(clBuildProgram(
-            program,
-            0,
-            null(),
-            c"".as_ptr(),
-            None,
-            null_mut()
-        ));
-        succeed!(clCreateKernelsInProgram(
-            program,
-            1,
-            &mut kernel,
-            null_mut()
-        ));
+        succeed!(clBuildProgram(program, 0, null(), c"".as_ptr(), None, null_mut()));
+        succeed!(clCreateKernelsInProgram(program, 1, &mut kernel, null_mut()));
         kernel
     }
 
@@ -164,15 +107,7 @@ impl Session {
     pub fn built_in_kernel(&self) -> [std::ffi::c_char; 256] {
         let mut name = [0; 256];
         let room = name.as_mut_ptr().cast();
-        unsafe {
-            clGetDeviceInfo(
-                self.device,
-                CL_DEVICE_BUILT_IN_KERNELS,
-                255,
-                room,
-                null_mut(),
-            )
-        };
+        unsafe { clGetDeviceInfo(self.device, CL_DEVICE_BUILT_IN_KERNELS, 255, room, null_mut()) };
         name
     }
 }

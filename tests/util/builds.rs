@@ -21,10 +21,7 @@ fn next_build(receiver: &Receiver<()>) -> Build {
 
 unsafe fn filled_by(fixture: Fixture, build: Build) -> [cl_uint; 1] {
     assert_eq!(build.result, Ok(()), "{}", build.log);
-    let kernel = create!(clCreateKernel(
-        build.program.as_ref().unwrap().get(),
-        c"fill".as_ptr()
-    ));
+    let kernel = create!(clCreateKernel(build.program.as_ref().unwrap().get(), c"fill".as_ptr()));
     let buffer = fixture.buffer(&[0_u32]);
     args::set(kernel, buffer).unwrap();
     fixture.run_once(kernel);
@@ -57,17 +54,10 @@ fn a_program_is_compiled_with_a_header_and_linked() {
     on_each_runtime(|setup, fixture| unsafe {
         let (sender, receiver) = channel();
         let source = c"#include \"value.h\"\nkernel void fill(global uint *v) { *v = VALUE; }";
-        let (program, header) = (
-            fixture.program(source),
-            fixture.program(c"#define VALUE 9\n"),
-        );
-        sender
-            .compile(program, &[fixture.device], c"", &[(c"value.h", header)], ())
-            .unwrap();
+        let (program, header) = (fixture.program(source), fixture.program(c"#define VALUE 9\n"));
+        sender.compile(program, &[fixture.device], c"", &[(c"value.h", header)], ()).unwrap();
         ok(clReleaseProgram(header));
-        let Kind::Compiled(compiled) = next(&receiver).kind else {
-            panic!("another kind")
-        };
+        let Kind::Compiled(compiled) = next(&receiver).kind else { panic!("another kind") };
         if !supports(fixture.platform, Function::clCompileProgram) {
             return assert_eq!(compiled.result.unwrap_err().code(), CL_INVALID_OPERATION);
         }
@@ -75,19 +65,14 @@ fn a_program_is_compiled_with_a_header_and_linked() {
 
         let link = |inputs| {
             sender.link(fixture.context, &[], c"", inputs, ()).unwrap();
-            let Kind::Linked(linked) = next(&receiver).kind else {
-                panic!("another kind")
-            };
+            let Kind::Linked(linked) = next(&receiver).kind else { panic!("another kind") };
             linked
         };
         let inputs = [program];
         assert_eq!(filled_by(fixture, link(&inputs)), [9]);
         if !setup.has(Runtime::Oclgrind) {
             let refused = link(&[]);
-            assert!(
-                refused.result.is_err() && refused.program.is_none(),
-                "{refused:?}"
-            );
+            assert!(refused.result.is_err() && refused.program.is_none(), "{refused:?}");
         }
     });
 }
@@ -98,13 +83,7 @@ fn a_build_returns_while_the_driver_still_blocks() {
     on_each(Setup::each(&[Runtime::Oclgrind]), |_| unsafe {
         let folder = tempfile::tempdir().unwrap();
         let pipe = folder.path().join("slow.h");
-        assert!(
-            Command::new("mkfifo")
-                .arg(&pipe)
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
         let source = format!("#include {pipe:?}\n{}", GOOD.to_str().unwrap());
         let (fixture, (sender, receiver)) = (Fixture::new(), channel());
         let program = fixture.program(&CString::new(source).unwrap());
@@ -112,9 +91,7 @@ fn a_build_returns_while_the_driver_still_blocks() {
 
         assert!(receiver.try_recv().is_err());
         let far_end = File::create(&pipe).unwrap();
-        fs::remove_file(&pipe)
-            .and_then(|()| fs::write(&pipe, ""))
-            .unwrap();
+        fs::remove_file(&pipe).and_then(|()| fs::write(&pipe, "")).unwrap();
         drop(far_end);
         assert_eq!(filled_by(fixture, next_build(&receiver)), [3]);
     });
@@ -129,10 +106,7 @@ fn dropping_the_receiver_waits_for_the_build() {
         drop(receiver);
         let status = info::build(program, fixture.device, info::CL_PROGRAM_BUILD_STATUS);
         assert_eq!(status, Ok(CL_BUILD_SUCCESS));
-        assert_eq!(
-            info::program(program, info::CL_PROGRAM_REFERENCE_COUNT),
-            Ok(1)
-        );
+        assert_eq!(info::program(program, info::CL_PROGRAM_REFERENCE_COUNT), Ok(1));
     });
 }
 
@@ -144,10 +118,7 @@ fn the_log_has_a_part_for_each_device_that_was_built_for() {
         let name = info::device(fixture.device, info::CL_DEVICE_NAME).unwrap();
         sender.build(program, &[], c"", ()).unwrap();
         let log = next_build(&receiver).log;
-        assert!(
-            log.starts_with(&format!("{name}:\nbefore after\n")),
-            "{log}"
-        );
+        assert!(log.starts_with(&format!("{name}:\nbefore after\n")), "{log}");
         assert_eq!(log.matches("before after").count(), 2);
         sender.build(program, &[fixture.device], c"", ()).unwrap();
         assert_eq!(next_build(&receiver).log, "before after");

@@ -20,11 +20,7 @@ fn a_handler_may_read_and_finish_and_needs_no_flush() {
             ok(clReleaseEvent(event));
 
             let message = next(&receiver);
-            let Kind::Status {
-                event,
-                status: CL_COMPLETE,
-            } = message.kind
-            else {
+            let Kind::Status { event, status: CL_COMPLETE } = message.kind else {
                 panic!("{message:?}");
             };
             let command = info::event(event.get(), info::CL_EVENT_COMMAND_TYPE);
@@ -53,10 +49,7 @@ fn a_user_event_is_delivered_once_however_and_whenever_it_ends() {
             assert_eq!(next_status(&receiver), ("after", status));
         }
         drop(sender);
-        assert_eq!(
-            receiver.recv_timeout(PATIENCE).err(),
-            Some(RecvTimeoutError::Disconnected)
-        );
+        assert_eq!(receiver.recv_timeout(PATIENCE).err(), Some(RecvTimeoutError::Disconnected));
     });
 }
 
@@ -158,9 +151,7 @@ fn an_event_loop_sleeps_until_the_hook_wakes_it() {
         receiver.set_wake_hook(move || wake.send(()).unwrap());
         let (failing, buffer) = (fixture.user_event(), fixture.buffer(&[0_u32]));
         sender.on_complete(failing, "failed").unwrap();
-        sender
-            .on_complete(fixture.write(buffer, &1, None), "written")
-            .unwrap();
+        sender.on_complete(fixture.write(buffer, &1, None), "written").unwrap();
         let mut tags = Vec::new();
         while tags.len() < 2 {
             wakes.recv_timeout(PATIENCE).unwrap();
@@ -177,11 +168,7 @@ fn an_event_loop_sleeps_until_the_hook_wakes_it() {
 
 #[test]
 fn skipped_refused_and_missing_callbacks_lose_nothing() {
-    for options in [
-        "silent-callbacks",
-        "fail=clSetEventCallback",
-        "null=clSetEventCallback",
-    ] {
+    for options in ["silent-callbacks", "fail=clSetEventCallback", "null=clSetEventCallback"] {
         on_test_driver(options, |fixture| unsafe {
             let (sender, receiver) = channel();
             for status in [CL_COMPLETE, -77] {
@@ -199,34 +186,31 @@ fn skipped_refused_and_missing_callbacks_lose_nothing() {
 
 #[test]
 fn a_failed_registration_sends_nothing_and_keeps_nothing() {
-    on_test_driver(
-        "fail=clFlush,clSetMemObjectDestructorCallback",
-        |fixture| unsafe {
-            let (sender, receiver) = channel();
-            let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
-            let event = fixture.write(buffer, &1, Some(gate));
-            let references = || info::event(event, info::CL_EVENT_REFERENCE_COUNT);
-            let before = references();
-            let errors = [
-                sender.on_complete(event, ()),
-                sender.on_complete(std::ptr::null_mut(), ()),
-                sender.on_status(gate, CL_QUEUED, ()),
-                sender.on_memory_destroyed(buffer, ()),
-            ];
-            assert_eq!(
-                errors.map(|error| error.unwrap_err().to_string()),
-                [
-                    "clFlush: CL_OUT_OF_RESOURCES (-5)",
-                    "clRetainEvent: CL_INVALID_EVENT (-58)",
-                    "clSetEventCallback: CL_INVALID_VALUE (-30)",
-                    "clSetMemObjectDestructorCallback: CL_OUT_OF_RESOURCES (-5)",
-                ]
-            );
-            assert_eq!(references(), before);
-            drop(sender);
-            assert_eq!(receiver.try_recv().err(), Some(TryRecvError::Disconnected));
-        },
-    );
+    on_test_driver("fail=clFlush,clSetMemObjectDestructorCallback", |fixture| unsafe {
+        let (sender, receiver) = channel();
+        let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
+        let event = fixture.write(buffer, &1, Some(gate));
+        let references = || info::event(event, info::CL_EVENT_REFERENCE_COUNT);
+        let before = references();
+        let errors = [
+            sender.on_complete(event, ()),
+            sender.on_complete(std::ptr::null_mut(), ()),
+            sender.on_status(gate, CL_QUEUED, ()),
+            sender.on_memory_destroyed(buffer, ()),
+        ];
+        assert_eq!(
+            errors.map(|error| error.unwrap_err().to_string()),
+            [
+                "clFlush: CL_OUT_OF_RESOURCES (-5)",
+                "clRetainEvent: CL_INVALID_EVENT (-58)",
+                "clSetEventCallback: CL_INVALID_VALUE (-30)",
+                "clSetMemObjectDestructorCallback: CL_OUT_OF_RESOURCES (-5)",
+            ]
+        );
+        assert_eq!(references(), before);
+        drop(sender);
+        assert_eq!(receiver.try_recv().err(), Some(TryRecvError::Disconnected));
+    });
 }
 
 /// The test driver calls back on the thread that sets the status.
@@ -244,10 +228,7 @@ fn a_hook_runs_outside_the_drivers_callback_and_may_panic() {
             let event = fixture.user_event();
             sender.on_complete(event, round).unwrap();
             end(event, CL_COMPLETE);
-            assert_ne!(
-                threads.recv_timeout(PATIENCE).unwrap(),
-                thread::current().id()
-            );
+            assert_ne!(threads.recv_timeout(PATIENCE).unwrap(), thread::current().id());
             assert_eq!(next_status(&receiver), (round, CL_COMPLETE));
         }
     });

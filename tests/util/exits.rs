@@ -53,12 +53,7 @@ fn a_process_may_exit_during_a_build() {
     let uncached = |setup: Setup| setup.env("POCL_KERNEL_CACHE", "0");
     // NVIDIA is safe only if the main thread starts the build and exits, and a test is no main thread.
     let safe = |setup: &Setup| !setup.has(Runtime::Nvidia);
-    let setups = || {
-        Setup::each(Runtime::ALL)
-            .into_iter()
-            .filter(safe)
-            .map(uncached)
-    };
+    let setups = || Setup::each(Runtime::ALL).into_iter().filter(safe).map(uncached);
     let exit_after = |milliseconds| unsafe {
         // Gives the build time to trip over what the driver's destructors have freed.
         atexit(linger);

@@ -92,24 +92,9 @@ impl Fixture {
             let platform = info::platforms().unwrap()[0];
             let devices = info::devices(platform, CL_DEVICE_TYPE_ALL).unwrap();
             let (device, count) = (devices[0], devices.len() as cl_uint);
-            let context = create!(clCreateContext(
-                null(),
-                count,
-                devices.as_ptr(),
-                None,
-                null_mut()
-            ));
-            let queue = create!(clCreateCommandQueue(
-                context,
-                device,
-                CL_QUEUE_PROFILING_ENABLE
-            ));
-            Self {
-                platform,
-                device,
-                context,
-                queue,
-            }
+            let context = create!(clCreateContext(null(), count, devices.as_ptr(), None, null_mut()));
+            let queue = create!(clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE));
+            Self { platform, device, context, queue }
         }
     }
 
@@ -124,45 +109,21 @@ impl Fixture {
 
     pub unsafe fn buffer<T>(self, values: &[T]) -> cl_mem {
         let (size, data) = (size_of_val(values), values.as_ptr().cast_mut().cast());
-        create!(clCreateBuffer(
-            self.context,
-            CL_MEM_COPY_HOST_PTR,
-            size,
-            data
-        ))
+        create!(clCreateBuffer(self.context, CL_MEM_COPY_HOST_PTR, size, data))
     }
 
     pub unsafe fn read<const N: usize>(self, buffer: cl_mem) -> [cl_uint; N] {
         let mut values = [0; N];
         let (size, data) = (size_of_val(&values), values.as_mut_ptr().cast());
-        ok(clEnqueueReadBuffer(
-            self.queue,
-            buffer,
-            CL_TRUE,
-            0,
-            size,
-            data,
-            0,
-            null(),
-            null_mut(),
-        ));
+        ok(clEnqueueReadBuffer(self.queue, buffer, CL_TRUE, 0, size, data, 0, null(), null_mut()));
         values
     }
 
     /// Enqueues a write to the buffer's first `cl_uint`, and does not flush.
-    pub unsafe fn write(
-        self,
-        buffer: cl_mem,
-        value: &'static cl_uint,
-        after: Option<cl_event>,
-    ) -> cl_event {
+    pub unsafe fn write(self, buffer: cl_mem, value: &'static cl_uint, after: Option<cl_event>) -> cl_event {
         let (mut event, data) = (null_mut(), std::ptr::from_ref(value).cast());
-        let (count, list) = after
-            .as_ref()
-            .map_or((0, null()), |gate| (1, &raw const *gate));
-        ok(clEnqueueWriteBuffer(
-            self.queue, buffer, CL_FALSE, 0, 4, data, count, list, &mut event,
-        ));
+        let (count, list) = after.as_ref().map_or((0, null()), |gate| (1, &raw const *gate));
+        ok(clEnqueueWriteBuffer(self.queue, buffer, CL_FALSE, 0, 4, data, count, list, &mut event));
         event
     }
 
@@ -171,39 +132,17 @@ impl Fixture {
     }
 
     pub unsafe fn program(self, source: &CStr) -> cl_program {
-        create!(clCreateProgramWithSource(
-            self.context,
-            1,
-            &mut source.as_ptr(),
-            null()
-        ))
+        create!(clCreateProgramWithSource(self.context, 1, &mut source.as_ptr(), null()))
     }
 
     pub unsafe fn kernel(self, source: &CStr, options: &CStr, name: &CStr) -> cl_kernel {
         let program = self.program(source);
-        ok(clBuildProgram(
-            program,
-            0,
-            null(),
-            options.as_ptr(),
-            None,
-            null_mut(),
-        ));
+        ok(clBuildProgram(program, 0, null(), options.as_ptr(), None, null_mut()));
         create!(clCreateKernel(program, name.as_ptr()))
     }
 
     pub unsafe fn run_once(self, kernel: cl_kernel) {
-        ok(clEnqueueNDRangeKernel(
-            self.queue,
-            kernel,
-            1,
-            null(),
-            &1,
-            &1,
-            0,
-            null(),
-            null_mut(),
-        ));
+        ok(clEnqueueNDRangeKernel(self.queue, kernel, 1, null(), &1, &1, 0, null(), null_mut()));
     }
 
     /// A program from one binary for each device.
@@ -228,9 +167,7 @@ impl Fixture {
         let take = clGetExtensionFunctionAddressForPlatform(self.platform, name);
         let record = mem::transmute::<*mut _, Option<Take>>(take).unwrap()(self.platform);
         let calls = CStr::from_ptr(record).to_str().unwrap().split_whitespace();
-        let calls: Vec<_> = calls
-            .filter(|call| !call.starts_with("clGetExtension"))
-            .collect();
+        let calls: Vec<_> = calls.filter(|call| !call.starts_with("clGetExtension")).collect();
         calls.join(" ")
     }
 }

@@ -30,9 +30,7 @@ fn a_command_is_awaited_without_a_flush() {
 fn tasks_on_a_pool_get_their_own_events_status() {
     on_each_runtime(|_, fixture| unsafe {
         let (pool, (report, reports)) = (ThreadPool::new().unwrap(), mpsc::channel());
-        let events: Vec<_> = (-20..=0)
-            .map(|status| (fixture.user_event(), status))
-            .collect();
+        let events: Vec<_> = (-20..=0).map(|status| (fixture.user_event(), status)).collect();
         for &(event, status) in &events {
             let (ended, report) = (completion(event), report.clone());
             pool.spawn_ok(async move { report.send((status, ended.await)).unwrap() });
@@ -42,10 +40,7 @@ fn tasks_on_a_pool_get_their_own_events_status() {
             end(event, status);
             let (wanted, result) = reports.recv_timeout(PATIENCE).unwrap();
             assert_eq!(wanted, status);
-            assert_eq!(
-                result.map_or_else(|error| error.code(), |()| CL_COMPLETE),
-                status
-            );
+            assert_eq!(result.map_or_else(|error| error.code(), |()| CL_COMPLETE), status);
         }
     });
 }
@@ -68,12 +63,7 @@ fn the_latest_waker_is_woken_and_may_panic() {
             let mut ended = pin!(completion(event));
             for name in ["first", "second"] {
                 let waker = Waker::from(Arc::new(Panicking(report.clone(), name)));
-                assert!(
-                    ended
-                        .as_mut()
-                        .poll(&mut Context::from_waker(&waker))
-                        .is_pending()
-                );
+                assert!(ended.as_mut().poll(&mut Context::from_waker(&waker)).is_pending());
             }
             end(event, CL_COMPLETE);
             assert_eq!(woken.recv_timeout(PATIENCE), Ok("second"));

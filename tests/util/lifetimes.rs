@@ -14,23 +14,15 @@ use crate::fixture::*;
 
 /// The test driver, in a process that fails on a leak or a bad access.
 fn under_valgrind() -> Option<Setup> {
-    let valgrind = [
-        "valgrind",
-        "--quiet",
-        "--error-exitcode=9",
-        "--leak-check=full",
-        "--errors-for-leak-kinds=definite,indirect",
-    ];
+    let valgrind =
+        ["valgrind", "--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"];
     has_program("valgrind").then(|| test_driver("").wrapper(valgrind))
 }
 
 /// Finds leaks too, at full speed and with threads that really race. AddressSanitizer's runtime
 /// holds LeakSanitizer, whose own library cannot be preloaded.
 fn under_leak_sanitizer(options: &str) -> Option<Setup> {
-    let found = Command::new("cc")
-        .arg("-print-file-name=libasan.so")
-        .env_remove("LD_PRELOAD")
-        .output();
+    let found = Command::new("cc").arg("-print-file-name=libasan.so").env_remove("LD_PRELOAD").output();
     let library = String::from_utf8(found.map_or(Vec::new(), |found| found.stdout)).unwrap();
     let setup = test_driver(options).env("LD_PRELOAD", library.trim());
     require("libasan", library.starts_with('/')).then_some(setup)
@@ -38,10 +30,7 @@ fn under_leak_sanitizer(options: &str) -> Option<Setup> {
 
 fn dispatcher_is_running() -> bool {
     let name = |task: fs::DirEntry| fs::read_to_string(task.path().join("comm")).ok();
-    let mut names = fs::read_dir("/proc/self/task")
-        .unwrap()
-        .flatten()
-        .filter_map(name);
+    let mut names = fs::read_dir("/proc/self/task").unwrap().flatten().filter_map(name);
     names.any(|name| name.trim() == "opencl-callback")
 }
 
@@ -49,13 +38,7 @@ fn dispatcher_is_running() -> bool {
 fn destruction_is_reported() {
     on_each_runtime(|_, fixture| unsafe {
         let (sender, receiver) = channel();
-        let context = create!(clCreateContext(
-            null(),
-            1,
-            &fixture.device,
-            None,
-            null_mut()
-        ));
+        let context = create!(clCreateContext(null(), 1, &fixture.device, None, null_mut()));
         let buffer = create!(clCreateBuffer(context, 0, 16, null_mut()));
         sender.on_memory_destroyed(buffer, "buffer").unwrap();
         let registered = sender.on_context_destroyed(context, "context");
@@ -63,17 +46,11 @@ fn destruction_is_reported() {
 
         ok(clReleaseMemObject(buffer));
         let message = next(&receiver);
-        assert!(matches!(
-            (message.tag, message.kind),
-            ("buffer", Kind::MemoryDestroyed)
-        ));
+        assert!(matches!((message.tag, message.kind), ("buffer", Kind::MemoryDestroyed)));
         ok(clReleaseContext(context));
         if supports(fixture.platform, Function::clSetContextDestructorCallback) {
             let message = next(&receiver);
-            assert!(matches!(
-                (message.tag, message.kind),
-                ("context", Kind::ContextDestroyed)
-            ));
+            assert!(matches!((message.tag, message.kind), ("context", Kind::ContextDestroyed)));
         } else {
             assert_eq!(registered.unwrap_err().code(), CL_INVALID_OPERATION);
         }
@@ -86,13 +63,7 @@ fn context_errors_arrive_until_their_registration_is_dropped() {
         let (sender, receiver) = channel();
         let errors = sender.on_context_error("mine").unwrap();
         let (notify, user_data) = (errors.pfn_notify(), errors.user_data());
-        let context = create!(clCreateContext(
-            null(),
-            1,
-            &fixture.device,
-            notify,
-            user_data
-        ));
+        let context = create!(clCreateContext(null(), 1, &fixture.device, notify, user_data));
         let fail = || clCreateBuffer(context, 0, 0, null_mut(), null_mut());
         fail();
         // What a driver might pass.
@@ -108,11 +79,7 @@ fn context_errors_arrive_until_their_registration_is_dropped() {
         });
         assert_eq!(
             reported.collect::<Vec<_>>(),
-            [
-                "mine clCreateBuffer: CL_INVALID_BUFFER_SIZE []",
-                "mine  [1, 2]",
-                "mine bad \u{FFFD} []"
-            ]
+            ["mine clCreateBuffer: CL_INVALID_BUFFER_SIZE []", "mine  [1, 2]", "mine bad \u{FFFD} []"]
         );
         fail();
     });
@@ -129,10 +96,7 @@ fn dropping_the_receiver_early_leaks_nothing() {
         let references = |event| info::event(event, info::CL_EVENT_REFERENCE_COUNT).unwrap();
         let events @ [done, late, _never] = [(); 3].map(|()| fixture.user_event());
         end(done, CL_COMPLETE);
-        let (buffer, program) = (
-            fixture.buffer(&[0_u32]),
-            fixture.program_of(&[b"add_constant"]),
-        );
+        let (buffer, program) = (fixture.buffer(&[0_u32]), fixture.program_of(&[b"add_constant"]));
         sender.on_memory_destroyed(buffer, tag.clone()).unwrap();
         sender.build(program, &[], c"", tag.clone()).unwrap();
         for event in events {
@@ -146,18 +110,12 @@ fn dropping_the_receiver_early_leaks_nothing() {
             sender.on_complete(event, tag.clone()).unwrap();
         }
         assert_eq!(events.map(references), [1; 3]);
-        assert_eq!(
-            Arc::strong_count(&tag),
-            2,
-            "ours, and the one that may own host memory"
-        );
+        assert_eq!(Arc::strong_count(&tag), 2, "ours, and the one that may own host memory");
 
         end(late, CL_COMPLETE);
         ok(clReleaseMemObject(buffer));
         eventually(|| Arc::strong_count(&tag) == 1 && !dispatcher_is_running());
-        events
-            .into_iter()
-            .for_each(|event| ok(clReleaseEvent(event)));
+        events.into_iter().for_each(|event| ok(clReleaseEvent(event)));
         ok(clReleaseProgram(program));
         fixture.release();
     });
@@ -171,11 +129,7 @@ fn a_receiver_may_be_dropped_while_events_arrive() {
             let (sender, receiver) = channel();
             thread::scope(|scope| {
                 scope.spawn(|| {
-                    (0..50).for_each(|index| {
-                        end_event(fixture, index, |event| {
-                            sender.on_complete(event, tag.clone())
-                        })
-                    })
+                    (0..50).for_each(|index| end_event(fixture, index, |event| sender.on_complete(event, tag.clone())))
                 });
                 next(&receiver);
                 drop(receiver);
@@ -204,11 +158,7 @@ fn status_of(index: usize) -> cl_int {
 }
 
 /// Makes an event and ends it, before or after `register`, in success or failure.
-unsafe fn end_event(
-    fixture: Fixture,
-    index: usize,
-    register: impl FnOnce(cl_event) -> Result<(), callback::Error>,
-) {
+unsafe fn end_event(fixture: Fixture, index: usize, register: impl FnOnce(cl_event) -> Result<(), callback::Error>) {
     let (event, ends_first) = (fixture.user_event(), index % 5 == 4);
     if ends_first {
         end(event, status_of(index));
@@ -233,16 +183,12 @@ fn a_hundred_thousand_events_from_eight_threads_arrive_once_each() {
             for (first, sender) in vec![sender; THREADS].into_iter().enumerate() {
                 scope.spawn(move || {
                     for index in (first..EVENTS).step_by(THREADS) {
-                        end_event(fixture, index, |event| {
-                            sender.on_complete(event, Box::new(index))
-                        });
+                        end_event(fixture, index, |event| sender.on_complete(event, Box::new(index)));
                     }
                 });
             }
             for message in receiver.iter() {
-                let Kind::Status { status, .. } = message.kind else {
-                    panic!("{message:?}")
-                };
+                let Kind::Status { status, .. } = message.kind else { panic!("{message:?}") };
                 assert_eq!(status, status_of(*message.tag));
                 arrivals[*message.tag] += 1;
             }
@@ -261,19 +207,13 @@ fn a_hundred_thousand_events_from_eight_threads_arrive_once_each() {
 
 #[test]
 fn the_leak_checks_would_see_an_event_that_is_not_released() {
-    for setup in [under_valgrind(), under_leak_sanitizer("")]
-        .into_iter()
-        .flatten()
-    {
+    for setup in [under_valgrind(), under_leak_sanitizer("")].into_iter().flatten() {
         let outcome = setup.outcome(|| unsafe {
             let fixture = Fixture::new();
             (0..100).for_each(|_| _ = fixture.user_event());
         });
         let reports = ["definitely lost", "detected memory leaks"];
         assert_ne!(outcome.status, Status::Passed);
-        assert!(
-            reports.iter().any(|report| outcome.output.contains(report)),
-            "{outcome}"
-        );
+        assert!(reports.iter().any(|report| outcome.output.contains(report)), "{outcome}");
     }
 }

@@ -38,10 +38,7 @@ fn invalid_utf8_is_replaced() {
 fn a_size_of_zero_is_an_empty_list_or_string_but_no_number() {
     on_test_driver("odd=empty,empty@0x102b,empty@0x1002", |fixture| unsafe {
         let device = fixture.device;
-        assert_eq!(
-            info::device(device, info::CL_DEVICE_PARTITION_PROPERTIES),
-            Ok(vec![])
-        );
+        assert_eq!(info::device(device, info::CL_DEVICE_PARTITION_PROPERTIES), Ok(vec![]));
         assert_eq!(info::device(device, info::CL_DEVICE_NAME).unwrap(), "");
         let units = info::device(device, info::CL_DEVICE_MAX_COMPUTE_UNITS);
         assert_eq!(units.unwrap_err().answer_size(), Some(0));
@@ -67,18 +64,11 @@ fn a_narrow_number_is_widened_and_no_handle_is_null() {
         let device = fixture.device;
         let wide = Query::<_, cl_ulong>::new("address bits", CL_DEVICE_ADDRESS_BITS);
         let handle = |name| info::device(device, Query::<_, cl_context>::new("handle", name));
-        assert_eq!(
-            handle(CL_DEVICE_COMPILER_AVAILABLE),
-            Ok(null_mut()),
-            "four zeros"
-        );
+        assert_eq!(handle(CL_DEVICE_COMPILER_AVAILABLE), Ok(null_mut()), "four zeros");
         assert!(handle(CL_DEVICE_AVAILABLE).is_err() || size_of::<cl_context>() == 4);
         let narrow = info::device(device, info::CL_DEVICE_ADDRESS_BITS).unwrap();
         assert_eq!(info::device(device, wide), Ok(narrow.into()));
-        assert_eq!(
-            info::device(device, info::CL_DEVICE_PLATFORM),
-            Ok(null_mut())
-        );
+        assert_eq!(info::device(device, info::CL_DEVICE_PLATFORM), Ok(null_mut()));
     });
 }
 
@@ -86,10 +76,7 @@ fn a_narrow_number_is_widened_and_no_handle_is_null() {
 fn a_ragged_list_and_an_absurd_size_are_errors() {
     on_test_driver("odd=ragged,absurd-size", |fixture| unsafe {
         let sizes = info::device(fixture.device, info::CL_DEVICE_MAX_WORK_ITEM_SIZES);
-        assert_eq!(
-            sizes.unwrap_err().answer_size(),
-            Some(3 * size_of::<usize>() + 1)
-        );
+        assert_eq!(sizes.unwrap_err().answer_size(), Some(3 * size_of::<usize>() + 1));
         let version = info::device(fixture.device, info::CL_DRIVER_VERSION);
         assert_eq!(version.unwrap_err().code(), CL_OUT_OF_HOST_MEMORY);
     });
@@ -97,10 +84,7 @@ fn a_ragged_list_and_an_absurd_size_are_errors() {
 
 #[test]
 fn a_name_that_fills_its_array_is_not_overrun() {
-    let raw = cl_name_version {
-        version: 1,
-        name: [b'n' as _; 64],
-    };
+    let raw = cl_name_version { version: 1, name: [b'n' as _; 64] };
     assert_eq!(NameVersion::from(&raw).name, "n".repeat(64));
 }
 
@@ -112,10 +96,7 @@ fn an_error_names_the_call_the_query_and_the_code() {
         let text = "clGetDeviceInfo(CL_DEVICE_PIPE_SUPPORT): CL_INVALID_VALUE (-30)";
         assert_eq!(error.to_string(), text);
         let error = info::memory(null_mut(), info::CL_MEM_SIZE).unwrap_err();
-        assert_eq!(
-            (error.call(), error.code()),
-            ("clGetMemObjectInfo", CL_INVALID_MEM_OBJECT)
-        );
+        assert_eq!((error.call(), error.code()), ("clGetMemObjectInfo", CL_INVALID_MEM_OBJECT));
     });
 }
 
@@ -137,10 +118,7 @@ fn each_device_has_its_own_binary() {
     on_test_driver("devices=3", |fixture| unsafe {
         let binaries: [&[u8]; 3] = [b"add_constant", b"add_constant+", b"add_constant++"];
         let program = fixture.program_of(&binaries);
-        assert_eq!(
-            info::program(program, info::CL_PROGRAM_BINARIES).unwrap(),
-            binaries
-        );
+        assert_eq!(info::program(program, info::CL_PROGRAM_BINARIES).unwrap(), binaries);
     });
 }
 
@@ -148,9 +126,7 @@ fn each_device_has_its_own_binary() {
 fn none_found_is_an_empty_list() {
     let no_platforms = || assert_eq!(info::platforms(), Ok(vec![]));
     Setup::new().run(no_platforms);
-    Setup::new()
-        .env("OPENCL_LIBRARY", "/no/such/library")
-        .run(no_platforms);
+    Setup::new().env("OPENCL_LIBRARY", "/no/such/library").run(no_platforms);
     on_test_driver("devices=2", |fixture| unsafe {
         let count = |kind| info::devices(fixture.platform, kind).map(|devices| devices.len());
         assert_eq!(count(CL_DEVICE_TYPE_ALL), Ok(2));
@@ -162,18 +138,10 @@ fn none_found_is_an_empty_list() {
 fn extensions_are_whole_words_with_versions() {
     on_test_driver("extensions=cl_khr_spirv_queries@1.2.3", |fixture| unsafe {
         let has = |name| info::device_has_extension(fixture.device, name).unwrap();
-        assert_eq!(
-            ["cl_khr_spirv_queries", "cl_khr_spir", ""].map(has),
-            [true, false, false]
-        );
+        assert_eq!(["cl_khr_spirv_queries", "cl_khr_spir", ""].map(has), [true, false, false]);
         let query = info::CL_DEVICE_EXTENSIONS_WITH_VERSION.untyped();
         let shown = info::device(fixture.device, query).unwrap().to_string();
-        assert!(
-            shown
-                .split(' ')
-                .any(|word| word == "cl_khr_spirv_queries:1.2.3"),
-            "{shown}"
-        );
+        assert!(shown.split(' ').any(|word| word == "cl_khr_spirv_queries:1.2.3"), "{shown}");
     });
 }
 
@@ -181,14 +149,8 @@ fn extensions_are_whole_words_with_versions() {
 fn a_query_outside_the_table_can_be_typed_or_raw() {
     on_test_driver("", |fixture| unsafe {
         let queues = Query::<_, Vec<cl_command_queue>>::new("the context's queues", 0x7F00);
-        assert_eq!(
-            info::context(fixture.context, queues),
-            Ok(vec![fixture.queue])
-        );
+        assert_eq!(info::context(fixture.context, queues), Ok(vec![fixture.queue]));
         let raw = info::context(fixture.context, Query::<_, Value>::new("raw", 0x7F00));
-        assert_eq!(
-            raw,
-            Ok(Value::Bytes(fixture.queue.addr().to_ne_bytes().into()))
-        );
+        assert_eq!(raw, Ok(Value::Bytes(fixture.queue.addr().to_ne_bytes().into())));
     });
 }

@@ -36,12 +36,7 @@ macro_rules! ask_all {
 }
 
 unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
-    let Fixture {
-        platform,
-        device,
-        context,
-        queue,
-    } = fixture;
+    let Fixture { platform, device, context, queue } = fixture;
     let mut misfits = Vec::new();
     ask_all!(misfits, Platform, platform, clGetPlatformInfo(platform));
     ask_all!(misfits, Device, device, clGetDeviceInfo(device));
@@ -50,11 +45,7 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
     if info::device(device, info::CL_DEVICE_MAX_ON_DEVICE_QUEUES).is_ok_and(|most| most > 0) {
         let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         let properties = [CL_QUEUE_PROPERTIES.into(), on_device, 0];
-        let queue = create!(clCreateCommandQueueWithProperties(
-            context,
-            device,
-            properties.as_ptr()
-        ));
+        let queue = create!(clCreateCommandQueueWithProperties(context, device, properties.as_ptr()));
         ask_all!(misfits, Queue, queue, clGetCommandQueueInfo(queue));
     }
 
@@ -62,33 +53,12 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
     ask_all!(misfits, Memory, memory, clGetMemObjectInfo(buffer));
     ask_all!(misfits, GlTexture, gl_texture, clGetGLTextureInfo(buffer));
     let properties = [CL_CONTEXT_PLATFORM, platform as cl_context_properties, 0];
-    ask_all!(
-        misfits,
-        GlContext,
-        gl_context,
-        clGetGLContextInfoKHR(properties.as_ptr())
-    );
+    ask_all!(misfits, GlContext, gl_context, clGetGLContextInfoKHR(properties.as_ptr()));
     if info::device(device, info::CL_DEVICE_IMAGE_SUPPORT).unwrap() {
-        let format = cl_image_format {
-            image_channel_order: CL_RGBA,
-            image_channel_data_type: CL_FLOAT,
-        };
-        let image = create!(clCreateImage2D(
-            context,
-            CL_MEM_READ_ONLY,
-            &format,
-            8,
-            4,
-            0,
-            null_mut()
-        ));
+        let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
+        let image = create!(clCreateImage2D(context, CL_MEM_READ_ONLY, &format, 8, 4, 0, null_mut()));
         ask_all!(misfits, Image, image, clGetImageInfo(image));
-        let sampler = create!(clCreateSampler(
-            context,
-            CL_FALSE,
-            CL_ADDRESS_CLAMP,
-            CL_FILTER_NEAREST
-        ));
+        let sampler = create!(clCreateSampler(context, CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST));
         ask_all!(misfits, Sampler, sampler, clGetSamplerInfo(sampler));
     }
     if info::device(device, info::CL_DEVICE_PIPE_SUPPORT) == Ok(true) {
@@ -96,33 +66,14 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
         ask_all!(misfits, Pipe, pipe, clGetPipeInfo(pipe));
     }
 
-    let options = if fixture.is_at_least(1, 2) {
-        c"-cl-kernel-arg-info"
-    } else {
-        c""
-    };
+    let options = if fixture.is_at_least(1, 2) { c"-cl-kernel-arg-info" } else { c"" };
     let kernel = fixture.kernel(SOURCE, options, c"fill");
     let program = info::kernel(kernel, info::CL_KERNEL_PROGRAM).unwrap();
     ask_all!(misfits, Program, program, clGetProgramInfo(program));
-    ask_all!(
-        misfits,
-        Build,
-        build,
-        clGetProgramBuildInfo(program, device)
-    );
+    ask_all!(misfits, Build, build, clGetProgramBuildInfo(program, device));
     ask_all!(misfits, Kernel, kernel, clGetKernelInfo(kernel));
-    ask_all!(
-        misfits,
-        KernelArg,
-        kernel_arg,
-        clGetKernelArgInfo(kernel, 0)
-    );
-    ask_all!(
-        misfits,
-        WorkGroup,
-        work_group,
-        clGetKernelWorkGroupInfo(kernel, device)
-    );
+    ask_all!(misfits, KernelArg, kernel_arg, clGetKernelArgInfo(kernel, 0));
+    ask_all!(misfits, WorkGroup, work_group, clGetKernelWorkGroupInfo(kernel, device));
     // These take their count of dimensions from the size of the buffer, so there is none to ask for.
     for &query in info::SubGroup::QUERIES {
         match info::sub_group(kernel, device, &[1], query) {
@@ -134,27 +85,12 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
     let event = fixture.write(buffer, &1, None);
     ok(clFinish(queue));
     ask_all!(misfits, Event, event, clGetEventInfo(event));
-    ask_all!(
-        misfits,
-        Profiling,
-        profiling,
-        clGetEventProfilingInfo(event)
-    );
+    ask_all!(misfits, Profiling, profiling, clGetEventProfilingInfo(event));
 
     if let Ok(functions) = ext::khr_semaphore::Functions::load(platform) {
-        let properties = [
-            CL_SEMAPHORE_TYPE_KHR.into(),
-            CL_SEMAPHORE_TYPE_BINARY_KHR.into(),
-            0,
-        ];
-        let made =
-            create!(functions.clCreateSemaphoreWithPropertiesKHR(context, properties.as_ptr()));
-        ask_all!(
-            misfits,
-            Semaphore,
-            semaphore(&functions, made),
-            functions.clGetSemaphoreInfoKHR(made)
-        );
+        let properties = [CL_SEMAPHORE_TYPE_KHR.into(), CL_SEMAPHORE_TYPE_BINARY_KHR.into(), 0];
+        let made = create!(functions.clCreateSemaphoreWithPropertiesKHR(context, properties.as_ptr()));
+        ask_all!(misfits, Semaphore, semaphore(&functions, made), functions.clGetSemaphoreInfoKHR(made));
     }
     #[cfg(feature = "beta")]
     ask_provisional(fixture, kernel, buffer, &mut misfits);
@@ -162,18 +98,8 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
 }
 
 #[cfg(feature = "beta")]
-unsafe fn ask_provisional(
-    fixture: Fixture,
-    kernel: cl_kernel,
-    buffer: cl_mem,
-    misfits: &mut Vec<String>,
-) {
-    let Fixture {
-        platform,
-        device,
-        context,
-        ..
-    } = fixture;
+unsafe fn ask_provisional(fixture: Fixture, kernel: cl_kernel, buffer: cl_mem, misfits: &mut Vec<String>) {
+    let Fixture { platform, device, context, .. } = fixture;
     if let Ok(svm) = ext::khr_unified_svm::Functions::load(platform) {
         let pointer = clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0);
         ask_all!(
@@ -188,19 +114,10 @@ unsafe fn ask_provisional(
     };
     let queue = create!(clCreateCommandQueue(context, device, 0));
     let made = create!(buffers.clCreateCommandBufferKHR(1, &queue, null()));
-    ask_all!(
-        misfits,
-        CommandBuffer,
-        command_buffer(&buffers, made),
-        buffers.clGetCommandBufferInfoKHR(made)
-    );
+    ask_all!(misfits, CommandBuffer, command_buffer(&buffers, made), buffers.clGetCommandBufferInfoKHR(made));
 
     if let Ok(mutable) = ext::khr_command_buffer_mutable_dispatch::Functions::load(platform) {
-        let properties = [
-            CL_COMMAND_BUFFER_FLAGS_KHR,
-            CL_COMMAND_BUFFER_MUTABLE_KHR,
-            0,
-        ];
+        let properties = [CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_MUTABLE_KHR, 0];
         let made = create!(buffers.clCreateCommandBufferKHR(1, &queue, properties.as_ptr()));
         let mut command = null_mut();
         args::set(kernel, buffer).unwrap();
@@ -239,22 +156,11 @@ fn every_answer_fits_its_type() {
             misfits.retain(|misfit| !(setup.has(Runtime::Nvidia) && is_known(misfit)));
             assert!(misfits.is_empty(), "{}", misfits.join("\n"));
         });
-        let (answers, rest): (Vec<_>, Vec<_>) = outcome
-            .output
-            .lines()
-            .partition(|line| line.starts_with("answered "));
+        let (answers, rest): (Vec<_>, Vec<_>) = outcome.output.lines().partition(|line| line.starts_with("answered "));
         if outcome.status != Status::Passed {
-            failures.push(format!(
-                "{setup}: {:?}\n{}",
-                outcome.status,
-                rest.join("\n")
-            ));
+            failures.push(format!("{setup}: {:?}\n{}", outcome.status, rest.join("\n")));
         }
-        answered.extend(
-            answers
-                .iter()
-                .map(|line| line["answered ".len()..].to_owned()),
-        );
+        answered.extend(answers.iter().map(|line| line["answered ".len()..].to_owned()));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 
@@ -271,46 +177,23 @@ fn every_answer_fits_its_type() {
 #[test]
 fn answers_are_what_the_objects_were_made_with() {
     on_each_runtime(|_, fixture| unsafe {
-        let Fixture {
-            platform,
-            device,
-            context,
-            queue,
-        } = fixture;
+        let Fixture { platform, device, context, queue } = fixture;
         assert_eq!(info::device(device, info::CL_DEVICE_PLATFORM), Ok(platform));
         assert_eq!(info::device(device, info::CL_DEVICE_AVAILABLE), Ok(true));
         assert_eq!(info::queue(queue, info::CL_QUEUE_CONTEXT), Ok(context));
-        assert_eq!(
-            info::context(context, info::CL_CONTEXT_DEVICES).unwrap()[0],
-            device
-        );
-        assert_eq!(
-            info::memory(fixture.buffer(&[0_u8; 24]), info::CL_MEM_SIZE),
-            Ok(24)
-        );
-        assert_eq!(
-            info::platform_has_extension(platform, "cl_khr_icd"),
-            Ok(true)
-        );
-        assert_eq!(
-            info::platform_has_extension(platform, "cl_khr_ic"),
-            Ok(false)
-        );
+        assert_eq!(info::context(context, info::CL_CONTEXT_DEVICES).unwrap()[0], device);
+        assert_eq!(info::memory(fixture.buffer(&[0_u8; 24]), info::CL_MEM_SIZE), Ok(24));
+        assert_eq!(info::platform_has_extension(platform, "cl_khr_icd"), Ok(true));
+        assert_eq!(info::platform_has_extension(platform, "cl_khr_ic"), Ok(false));
 
         let unbuilt = fixture.program(SOURCE);
         let sizes = info::program(unbuilt, info::CL_PROGRAM_BINARY_SIZES).ok();
         let binaries = info::program(unbuilt, info::CL_PROGRAM_BINARIES).ok();
-        assert_eq!(
-            binaries.map(|binaries| binaries.iter().map(Vec::len).collect()),
-            sizes
-        );
+        assert_eq!(binaries.map(|binaries| binaries.iter().map(Vec::len).collect()), sizes);
 
         let kernel = fixture.kernel(SOURCE, c"", c"fill");
         let program = info::kernel(kernel, info::CL_KERNEL_PROGRAM).unwrap();
-        assert_eq!(
-            info::kernel(kernel, info::CL_KERNEL_FUNCTION_NAME).unwrap(),
-            "fill"
-        );
+        assert_eq!(info::kernel(kernel, info::CL_KERNEL_FUNCTION_NAME).unwrap(), "fill");
         let required = info::work_group(kernel, device, info::CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
         assert_eq!(required, Ok([1; 3]));
 
@@ -325,12 +208,7 @@ fn answers_are_what_the_objects_were_made_with() {
 fn a_built_in_kernel_has_a_global_work_size() {
     on_test_driver("", |fixture| unsafe {
         let (device, name) = (fixture.device, c"add_constant".as_ptr());
-        let program = create!(clCreateProgramWithBuiltInKernels(
-            fixture.context,
-            1,
-            &device,
-            name
-        ));
+        let program = create!(clCreateProgramWithBuiltInKernels(fixture.context, 1, &device, name));
         let kernel = create!(clCreateKernel(program, name));
         let bytes = info::device(device, info::CL_DEVICE_MAX_MEM_ALLOC_SIZE).unwrap() as usize;
         let size = info::work_group(kernel, device, info::CL_KERNEL_GLOBAL_WORK_SIZE);
@@ -346,30 +224,14 @@ fn a_binary_is_never_given_to_the_wrong_device() {
         let fixture = Fixture::new();
         let devices = info::context(fixture.context, info::CL_CONTEXT_DEVICES).unwrap();
         let program = fixture.program(SOURCE);
-        ok(clBuildProgram(
-            program,
-            1,
-            &devices[1],
-            null(),
-            None,
-            null_mut(),
-        ));
+        ok(clBuildProgram(program, 1, &devices[1], null(), None, null_mut()));
         let binaries = info::program(program, info::CL_PROGRAM_BINARIES);
         if setup.has(Runtime::Pocl) {
             // It leaves the first device out, which would give it the binary of the second.
-            return assert_eq!(
-                binaries.unwrap_err().answer_size(),
-                Some(size_of::<usize>())
-            );
+            return assert_eq!(binaries.unwrap_err().answer_size(), Some(size_of::<usize>()));
         }
         let listed = info::program(program, info::CL_PROGRAM_DEVICES).unwrap();
-        let built = listed
-            .iter()
-            .zip(binaries.unwrap())
-            .filter(|(_, binary)| !binary.is_empty());
-        assert_eq!(
-            Vec::from_iter(built.map(|(device, _)| *device)),
-            [devices[1]]
-        );
+        let built = listed.iter().zip(binaries.unwrap()).filter(|(_, binary)| !binary.is_empty());
+        assert_eq!(Vec::from_iter(built.map(|(device, _)| *device)), [devices[1]]);
     });
 }

@@ -43,15 +43,9 @@ pub fn listed() -> BTreeMap<&'static str, Vec<&'static str>> {
         ("cl_gl_texture_info", names(info::GlTexture::QUERIES)),
         ("cl_semaphore_info_khr", names(info::Semaphore::QUERIES)),
         #[cfg(feature = "beta")]
-        (
-            "cl_command_buffer_info_khr",
-            names(info::CommandBuffer::QUERIES),
-        ),
+        ("cl_command_buffer_info_khr", names(info::CommandBuffer::QUERIES)),
         #[cfg(feature = "beta")]
-        (
-            "cl_mutable_command_info_khr",
-            names(info::MutableCommand::QUERIES),
-        ),
+        ("cl_mutable_command_info_khr", names(info::MutableCommand::QUERIES)),
         #[cfg(feature = "beta")]
         ("cl_svm_pointer_info_khr", names(info::SvmPointer::QUERIES)),
     ])
@@ -89,9 +83,7 @@ fn every_query_of_the_core_and_of_khronos_is_listed() {
         let is_query = c_type.contains("_info") && c_type != "cl_kernel_exec_info";
         let is_ours = doc.starts_with("/// OpenCL") || doc.contains("`cl_khr_");
         if is_query && is_ours && (cfg!(feature = "beta") || !gates[name].contains(&"beta")) {
-            let is_listed = listed
-                .get(c_type)
-                .is_some_and(|names| names.contains(&name));
+            let is_listed = listed.get(c_type).is_some_and(|names| names.contains(&name));
             assert!(is_listed, "{name}, a {c_type}, is not in the table");
             wanted += 1;
         }

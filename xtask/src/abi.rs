@@ -15,23 +15,16 @@ pub fn write_assertions(target: &str, headers: &Path, pinned: bool) -> Result<Pa
     let (sh, features) = (crate::shell()?, features::qualified(features::TESTED));
     let folder = crate::root().join("target/assertions").join(target);
     // The packages and features of `cargo xtask test`, so that its build is reused.
-    let output = cmd!(
-        sh,
-        "cargo test --quiet --workspace --features={features} --test c_abi"
-    )
-    .args(["--", "--ignored", "write_assertions_for_target"])
-    .env("ABI_TARGET", target)
-    .env("ABI_CRATE", &folder)
-    .env("OPENCL_HEADERS_DIR", headers)
-    .env("OPENCL_TEST_STRICT", pinned.to_string())
-    .ignore_status()
-    .output()?;
+    let output = cmd!(sh, "cargo test --quiet --workspace --features={features} --test c_abi")
+        .args(["--", "--ignored", "write_assertions_for_target"])
+        .env("ABI_TARGET", target)
+        .env("ABI_CRATE", &folder)
+        .env("OPENCL_HEADERS_DIR", headers)
+        .env("OPENCL_TEST_STRICT", pinned.to_string())
+        .ignore_status()
+        .output()?;
     let printed = [output.stderr, output.stdout].concat();
-    ensure!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&printed)
-    );
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&printed));
     Ok(folder.join("Cargo.toml"))
 }
 
@@ -47,10 +40,7 @@ fn bindgen(headers: &Path, pinned: bool) -> Result<()> {
     opencl::libclang()?;
     let (sh, manifest) = (crate::shell()?, write_assertions(HOST, headers, pinned)?);
     let features = features::qualified("bindgen,util");
-    Ok(cmd!(
-        sh,
-        "cargo check --manifest-path {manifest} --features={features} --target-dir target"
-    )
-    .env("OPENCL_HEADERS_DIR", headers)
-    .run()?)
+    Ok(cmd!(sh, "cargo check --manifest-path {manifest} --features={features} --target-dir target")
+        .env("OPENCL_HEADERS_DIR", headers)
+        .run()?)
 }

@@ -20,10 +20,7 @@ impl Dependant {
         // With the workspace's versions and target folder, bindgen need not be compiled again.
         sh.copy_file(crate::root().join("Cargo.lock"), ".")?;
         sh.set_var("CARGO_TARGET_DIR", crate::root().join("target"));
-        Ok(Self {
-            sh,
-            _folder: folder,
-        })
+        Ok(Self { sh, _folder: folder })
     }
 
     /// Builds `program` offline, and returns the folder that holds the executable `dependant`.
@@ -34,10 +31,7 @@ impl Dependant {
         cmd!(sh, "cargo fetch --quiet").run()?;
         let flag = target.map(|target| format!("--target={target}"));
         cmd!(sh, "cargo build --quiet --offline {flag...}").run()?;
-        Ok(crate::root()
-            .join("target")
-            .join(target.unwrap_or(""))
-            .join("debug"))
+        Ok(crate::root().join("target").join(target.unwrap_or("")).join("debug"))
     }
 
     /// Builds `program` for this machine, and runs it on PoCL.

@@ -8,28 +8,19 @@ use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
-pub const STEPS: &[Step] = &[
-    ("package: unpacked", unpacked),
-    ("package: from git", from_git),
-];
+pub const STEPS: &[Step] = &[("package: unpacked", unpacked), ("package: from git", from_git)];
 
 const PACKAGE: &str = concat!("opencl-sys-", env!("CARGO_PKG_VERSION"));
 
 fn unpacked() -> Result<()> {
     let sh = crate::shell()?;
-    cmd!(
-        sh,
-        "cargo package --quiet -p opencl-sys --no-verify --allow-dirty --target-dir target"
-    )
-    .run()?;
+    cmd!(sh, "cargo package --quiet -p opencl-sys --no-verify --allow-dirty --target-dir target").run()?;
 
     // A new path each time: packaged files have a fixed date, so Cargo would take an old build.
     let scratch = tempfile::tempdir()?;
     let unpack = |name| -> Result<PathBuf> {
         let folder = sh.create_dir(scratch.path().join(name))?;
-        cmd!(sh, "tar -xf target/package/{PACKAGE}.crate -C {folder}")
-            .quiet()
-            .run()?;
+        cmd!(sh, "tar -xf target/package/{PACKAGE}.crate -C {folder}").quiet().run()?;
         Ok(folder.join(PACKAGE))
     };
     let (package, untouched) = (unpack("used")?, unpack("untouched")?);
@@ -41,9 +32,7 @@ fn unpacked() -> Result<()> {
     cmd!(sh, "chmod -R u+w {package}").run()?;
     result?;
     // Permissions do not stop root.
-    cmd!(sh, "diff -r {untouched} {package}")
-        .run()
-        .context("a build wrote into the package")
+    cmd!(sh, "diff -r {untouched} {package}").run().context("a build wrote into the package")
 }
 
 fn use_unpacked(package: &Path) -> Result<()> {
@@ -62,14 +51,11 @@ fn use_unpacked(package: &Path) -> Result<()> {
 /// Builds the documentation as docs.rs does, where pkg-config finds nothing.
 fn documents_itself(sh: &Shell) -> Result<()> {
     let features = features::qualified(features::MOST);
-    cmd!(
-        sh,
-        "cargo doc --quiet --no-deps -p opencl-sys -p dependant --features={features}"
-    )
-    .env("PKG_CONFIG_LIBDIR", sh.current_dir())
-    .env("RUSTC_BOOTSTRAP", "opencl_sys")
-    .env("RUSTDOCFLAGS", "--cfg docsrs -D warnings")
-    .run()?;
+    cmd!(sh, "cargo doc --quiet --no-deps -p opencl-sys -p dependant --features={features}")
+        .env("PKG_CONFIG_LIBDIR", sh.current_dir())
+        .env("RUSTC_BOOTSTRAP", "opencl_sys")
+        .env("RUSTDOCFLAGS", "--cfg docsrs -D warnings")
+        .run()?;
     for (page, feature) in [
         ("fn.clCreateImage.html", "CL_VERSION_1_2"),
         ("constant.CL_DEVICE_SVM_CAPABILITIES.html", "CL_VERSION_2_0"),
@@ -79,15 +65,9 @@ fn documents_itself(sh: &Shell) -> Result<()> {
         ("info/index.html", "util"),
     ] {
         let html = sh.read_file(crate::root().join("target/doc/opencl_sys").join(page))?;
-        let label = html
-            .split_once("Available on")
-            .and_then(|(_, rest)| rest.split_once("only"));
-        let labelled =
-            label.is_some_and(|(label, _)| label.contains(&format!("<code>{feature}</code>")));
-        ensure!(
-            labelled,
-            "{page} is not labelled with the feature {feature}"
-        );
+        let label = html.split_once("Available on").and_then(|(_, rest)| rest.split_once("only"));
+        let labelled = label.is_some_and(|(label, _)| label.contains(&format!("<code>{feature}</code>")));
+        ensure!(labelled, "{page} is not labelled with the feature {feature}");
     }
     Ok(())
 }
@@ -98,16 +78,9 @@ fn from_git() -> Result<()> {
     let repository = tempfile::tempdir()?;
     let repository = repository.path();
     cmd!(sh, "git init --quiet --bare {repository}").run()?;
-    let git = || {
-        cmd!(
-            sh,
-            "git --git-dir={repository} --work-tree=. -c user.name=test -c user.email=test"
-        )
-    };
+    let git = || cmd!(sh, "git --git-dir={repository} --work-tree=. -c user.name=test -c user.email=test");
     git().args(["add", "--all"]).run()?;
-    git()
-        .args(["commit", "--quiet", "--no-gpg-sign", "--message=test"])
-        .run()?;
+    git().args(["commit", "--quiet", "--no-gpg-sign", "--message=test"]).run()?;
 
     let dependant = Dependant::new(crate::shell()?)?;
     let sh = &dependant.sh;

@@ -17,20 +17,14 @@ pub struct Options {
 }
 
 pub fn check() -> Result<()> {
-    run(&Options {
-        check: true,
-        headers: None,
-    })
+    run(&Options { check: true, headers: None })
 }
 
 pub fn run(options: &Options) -> Result<()> {
     opencl::libclang()?;
     let sh = crate::shell()?;
-    let generator = cmd!(
-        sh,
-        "cargo run --quiet -p xtask --features codegen --bin regen-bindings --"
-    )
-    .args(options.check.then_some("--check"));
+    let generator = cmd!(sh, "cargo run --quiet -p xtask --features codegen --bin regen-bindings --")
+        .args(options.check.then_some("--check"));
     let generator = match &options.headers {
         Some(folder) => generator.arg("--headers").arg(path::absolute(folder)?),
         None => generator.env("OPENCL_HEADERS_DIR", opencl::pinned_headers()?),

@@ -18,10 +18,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let (sample, arguments) = options.words.split_first().expect("clap requires one");
     // Built first, so that a mistyped name installs nothing.
-    let built = cargo("build", "samples")
-        .arg("--bin")
-        .arg(sample)
-        .status()?;
+    let built = cargo("build", "samples").arg("--bin").arg(sample).status()?;
     ensure!(built.success(), "cannot build the sample {sample:?}");
 
     if cargo("run", "device-probe").status()?.code() == Some(NO_DEVICE) {
@@ -36,12 +33,7 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
 
-    let status = cargo("run", "samples")
-        .arg("--bin")
-        .arg(sample)
-        .arg("--")
-        .args(arguments)
-        .status()?;
+    let status = cargo("run", "samples").arg("--bin").arg(sample).arg("--").args(arguments).status()?;
     match status.code() {
         Some(code) => process::exit(code),
         None => anyhow::bail!("the sample ended with {status}"),

@@ -25,25 +25,14 @@ pub fn run(options: &Options) -> Result<()> {
     let sh = crate::shell()?;
     let scratch = sh.create_temp_dir()?;
     let [bitcode, module] = ["scale.bc", "scale.spv"].map(|name| scratch.path().join(name));
-    cmd!(
-        sh,
-        "clang-15 -c -target spir64 -cl-std=CL1.2 -O2 -emit-llvm {SOURCE} -o {bitcode}"
-    )
-    .run()?;
+    cmd!(sh, "clang-15 -c -target spir64 -cl-std=CL1.2 -O2 -emit-llvm {SOURCE} -o {bitcode}").run()?;
     // Every device that takes SPIR-V takes 1.0.
-    cmd!(
-        sh,
-        "llvm-spirv-15 --spirv-max-version=1.0 {bitcode} -o {module}"
-    )
-    .run()?;
+    cmd!(sh, "llvm-spirv-15 --spirv-max-version=1.0 {bitcode} -o {module}").run()?;
 
     let fresh = sh.read_binary_file(module)?;
     if !options.check {
         return Ok(sh.write_file(MODULE, fresh)?);
     }
-    ensure!(
-        fresh == sh.read_binary_file(MODULE)?,
-        "{MODULE} is stale: run `cargo xtask spirv`"
-    );
+    ensure!(fresh == sh.read_binary_file(MODULE)?, "{MODULE} is stale: run `cargo xtask spirv`");
     Ok(())
 }

@@ -9,12 +9,7 @@ pub type Step = (&'static str, fn() -> Result<()>);
 #[derive(clap::Args)]
 pub struct Filter {
     /// Run only the steps whose name contains this
-    #[arg(
-        long,
-        value_name = "TEXT",
-        default_value = "",
-        hide_default_value = true
-    )]
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     only: String,
 }
 
@@ -37,11 +32,7 @@ impl Filter {
             summary += &format!("\n{verdict:<6} {:4} s  {name}", start.elapsed().as_secs());
         }
         let names: Vec<_> = steps.iter().map(|(name, _)| name).collect();
-        ensure!(
-            !summary.is_empty(),
-            "no step matches {:?}; the steps are {names:?}",
-            self.only
-        );
+        ensure!(!summary.is_empty(), "no step matches {:?}; the steps are {names:?}", self.only);
         eprintln!("{summary}");
         ensure!(failed.is_empty(), "failed: {}", failed.join(", "));
         Ok(())

@@ -16,36 +16,22 @@ pub struct Options {
 }
 
 /// What the tests use besides a runtime.
-const PACKAGES: &[&str] = &[
-    "ocl-icd-opencl-dev",
-    "opencl-c-headers",
-    "pkg-config",
-    "clinfo",
-    "valgrind",
-];
+const PACKAGES: &[&str] = &["ocl-icd-opencl-dev", "opencl-c-headers", "pkg-config", "clinfo", "valgrind"];
 
 const STRICT_TESTS: Step = ("tests: workspace", || workspace(&strict_shell()?));
 
 const STEPS_FOR_ALL: &[Step] = &[
     ("bindings are up to date", regen::check),
     ("SPIR-V is up to date", spirv::check),
-    (
-        "bindgen on the pinned headers",
-        abi::bindgen_on_pinned_headers,
-    ),
-    (
-        "bindgen on the system's headers",
-        abi::bindgen_on_system_headers,
-    ),
+    ("bindgen on the pinned headers", abi::bindgen_on_pinned_headers),
+    ("bindgen on the system's headers", abi::bindgen_on_system_headers),
 ];
 
 pub fn run(options: &Options) -> Result<()> {
     opencl::pocl()?;
     apt::install(PACKAGES)?;
     if !options.all && !test_support::is_strict() {
-        return options
-            .filter
-            .run(&[("tests: workspace", || workspace(&crate::shell()?))]);
+        return options.filter.run(&[("tests: workspace", || workspace(&crate::shell()?))]);
     }
     apt::install(&["clpeak"])?;
     opencl::all_runtimes()?;
@@ -75,18 +61,10 @@ fn strict_shell() -> Result<Shell> {
 
 fn workspace(sh: &Shell) -> Result<()> {
     let features = features::qualified(features::TESTED);
-    Ok(cmd!(
-        sh,
-        "cargo test --no-fail-fast --workspace --features={features}"
-    )
-    .run()?)
+    Ok(cmd!(sh, "cargo test --no-fail-fast --workspace --features={features}").run()?)
 }
 
 fn prefer_1_1() -> Result<()> {
     let (sh, features) = (strict_shell()?, features::MOST);
-    Ok(cmd!(
-        sh,
-        "cargo test --no-fail-fast -p opencl-sys --features={features} --test guards"
-    )
-    .run()?)
+    Ok(cmd!(sh, "cargo test --no-fail-fast -p opencl-sys --features={features} --test guards").run()?)
 }

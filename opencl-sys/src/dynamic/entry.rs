@@ -62,19 +62,11 @@ fn route_of(routes: &[Option<Address>], platform: &Platform) -> Option<Address> 
 impl Entry {
     pub const fn new(facts: Facts) -> Self {
         const fn unused(facts: &Facts) -> [AtomicPtr<c_void>; 2] {
-            [
-                AtomicPtr::new(ptr::null_mut()),
-                AtomicPtr::new(facts.resolver),
-            ]
+            [AtomicPtr::new(ptr::null_mut()), AtomicPtr::new(facts.resolver)]
         }
         Self {
             slot: AtomicPtr::new(facts.resolver),
-            shortcuts: [
-                unused(&facts),
-                unused(&facts),
-                unused(&facts),
-                unused(&facts),
-            ],
+            shortcuts: [unused(&facts), unused(&facts), unused(&facts), unused(&facts)],
             symbol: OnceLock::new(),
             routes: OnceLock::new(),
             facts,
@@ -150,9 +142,7 @@ impl Entry {
         let mut free = self.shortcuts.iter();
         for platform in platforms {
             let route = route_of(routes, platform);
-            let disagrees = |other: &Platform| {
-                other.table == platform.table && route_of(routes, other) != route
-            };
+            let disagrees = |other: &Platform| other.table == platform.table && route_of(routes, other) != route;
             let (Some(route), None) = (route, platform::first(&disagrees)) else {
                 continue;
             };

@@ -46,10 +46,7 @@ impl Library {
             Some(cause) => cause.to_string(),
             None => error.to_string(),
         })?;
-        let library = Self {
-            handle: ManuallyDrop::new(handle),
-            path: path.into(),
-        };
+        let library = Self { handle: ManuallyDrop::new(handle), path: path.into() };
         match library.identity() {
             Some(_) => Ok(library),
             None => Err("it has no clGetPlatformIDs".into()),
@@ -82,11 +79,7 @@ impl fmt::Display for LoadError {
         for (path, reason) in &self.attempts {
             // The dynamic linker often starts with the path too.
             let path = format!("{}: ", path.display());
-            write!(
-                f,
-                "{separator}{path}{}",
-                reason.strip_prefix(&path).unwrap_or(reason)
-            )?;
+            write!(f, "{separator}{path}{}", reason.strip_prefix(&path).unwrap_or(reason))?;
             separator = "; ";
         }
         Ok(())
@@ -128,10 +121,7 @@ pub fn load() -> Result<&'static Library, LoadError> {
             Err(reason) => attempts.push((path, reason)),
         }
     }
-    Err(LoadError {
-        attempts,
-        from_variable,
-    })
+    Err(LoadError { attempts, from_variable })
 }
 
 /// Loads the library at `path`, or of that name, for all OpenCL calls of the process.
@@ -145,10 +135,7 @@ pub fn load() -> Result<&'static Library, LoadError> {
 /// functions.
 pub unsafe fn load_from(path: impl AsRef<Path>) -> Result<&'static Library, LoadError> {
     let path = path.as_ref();
-    let failed = |reason| LoadError {
-        attempts: vec![(path.into(), reason)],
-        from_variable: false,
-    };
+    let failed = |reason| LoadError { attempts: vec![(path.into(), reason)], from_variable: false };
     // SAFETY: the caller's promise.
     let asked = unsafe { Library::open(path) }.map_err(failed)?;
     let identity = asked.identity();
@@ -156,10 +143,7 @@ pub unsafe fn load_from(path: impl AsRef<Path>) -> Result<&'static Library, Load
     if loaded.identity() == identity {
         Ok(loaded)
     } else {
-        Err(failed(format!(
-            "{} is loaded already",
-            loaded.path.display()
-        )))
+        Err(failed(format!("{} is loaded already", loaded.path.display())))
     }
 }
 

@@ -9,12 +9,7 @@ const NAMES: &[&str] = if cfg!(windows) {
     // No file on disk: the dynamic linker finds it in its cache.
     &["/System/Library/Frameworks/OpenCL.framework/OpenCL"]
 } else if cfg!(target_os = "android") {
-    &[
-        "libOpenCL.so",
-        "libGLES_mali.so",
-        "libmali.so",
-        "libPVROCL.so",
-    ]
+    &["libOpenCL.so", "libGLES_mali.so", "libmali.so", "libPVROCL.so"]
 } else {
     &["libOpenCL.so.1", "libOpenCL.so"]
 };
@@ -94,14 +89,10 @@ pub unsafe fn open(path: &Path) -> Result<libloading::Library, libloading::Error
     // SAFETY: the caller's promise.
     let open = |path: &Path, flags| unsafe { Library::load_with_flags(path, flags) };
     let library = if path.file_name() == Some(path.as_os_str()) {
-        open(path, LOAD_LIBRARY_SEARCH_SYSTEM32)
-            .or_else(|_| open(path, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS))
+        open(path, LOAD_LIBRARY_SEARCH_SYSTEM32).or_else(|_| open(path, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS))
     } else {
         let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
-        open(
-            &absolute,
-            LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS,
-        )
+        open(&absolute, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
     };
     library.map(Into::into)
 }

@@ -44,10 +44,7 @@ struct Listed<T> {
 
 impl<T> Listed<T> {
     const fn new() -> Self {
-        Self {
-            list: OnceLock::new(),
-            asking: Mutex::new(()),
-        }
+        Self { list: OnceLock::new(), asking: Mutex::new(()) }
     }
 
     fn get(&self, ask: &dyn Fn() -> Result<Vec<T>, cl_int>) -> Result<&[T], cl_int> {
@@ -66,9 +63,7 @@ impl<T> Listed<T> {
 /// The loaded library's platforms, or the status that a call fails with while they are unknown.
 pub fn list() -> Result<&'static [Platform], cl_int> {
     static ALL: Listed<Platform> = Listed::new();
-    let list = entries::clGetPlatformIDs
-        .symbol()
-        .ok_or(CL_INVALID_OPERATION)?;
+    let list = entries::clGetPlatformIDs.symbol().ok_or(CL_INVALID_OPERATION)?;
     ALL.get(&|| {
         // SAFETY: the symbol of that name, given room for `count` handles.
         let ids = query::handles(&|count, ids, found| unsafe {
@@ -135,11 +130,7 @@ impl Platform {
     }
 
     fn find_entry_points(&self) -> EntryPoints {
-        if self.table.is_null()
-            || self
-                .slot(offset_of!(cl_icd_dispatch, clGetPlatformInfo))
-                .is_none()
-        {
+        if self.table.is_null() || self.slot(offset_of!(cl_icd_dispatch, clGetPlatformInfo)).is_none() {
             return EntryPoints::Hidden;
         }
         let first = self.slot(offset_of!(cl_icd_dispatch, clGetPlatformIDs));
@@ -148,8 +139,7 @@ impl Platform {
         if !tagged || unsafe { *self.id.cast::<*mut c_void>().add(1) }.is_null() {
             return EntryPoints::InTable;
         }
-        let Some(ask) = self.slot(offset_of!(cl_icd_dispatch, clGetExtensionFunctionAddress))
-        else {
+        let Some(ask) = self.slot(offset_of!(cl_icd_dispatch, clGetExtensionFunctionAddress)) else {
             return EntryPoints::Hidden;
         };
         // SAFETY: the slot of that function, and then the function that it was asked for.
@@ -174,10 +164,7 @@ impl Platform {
             (CL_MAKE_VERSION(3, 0, 0), offset_of!(cl_icd_dispatch, clCreateBufferWithProperties)),
             (CL_MAKE_VERSION(3, 1, 0), offset_of!(cl_icd_dispatch, clGetKernelSuggestedLocalWorkSize)),
         ];
-        if STARTS
-            .iter()
-            .any(|&(version, start)| self.version < version && offset >= start)
-        {
+        if STARTS.iter().any(|&(version, start)| self.version < version && offset >= start) {
             return None;
         }
         // SAFETY: callers have a table, and it reaches this far at the platform's version.
@@ -207,13 +194,7 @@ impl Platform {
             };
             // SAFETY: the platform has this function, and it is given room for `count` handles.
             query::handles(&|count, ids, found| unsafe {
-                list.typed::<clGetDeviceIDs_t>()(
-                    self.id,
-                    CL_DEVICE_TYPE_ALL,
-                    count,
-                    ids.cast(),
-                    found,
-                )
+                list.typed::<clGetDeviceIDs_t>()(self.id, CL_DEVICE_TYPE_ALL, count, ids.cast(), found)
             })
         });
         devices.unwrap_or_default()

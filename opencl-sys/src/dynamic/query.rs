@@ -14,11 +14,7 @@ pub type Listing<'a> = &'a dyn Fn(cl_uint, *mut *mut c_void, *mut cl_uint) -> cl
 
 #[inline]
 pub fn check(status: cl_int) -> Result<(), cl_int> {
-    if status == CL_SUCCESS {
-        Ok(())
-    } else {
-        Err(status)
-    }
+    if status == CL_SUCCESS { Ok(()) } else { Err(status) }
 }
 
 /// The whole answer, however long.
@@ -42,29 +38,19 @@ pub fn elements<T: Copy>(query: Query, blank: T) -> Result<(Vec<T>, usize), cl_i
 /// # Safety
 ///
 /// `function` takes one handle and a name, and `object` is a live handle that it can serve.
-pub(super) unsafe fn info(
-    function: Option<Address>,
-    object: *mut c_void,
-    name: cl_uint,
-) -> Vec<u8> {
-    type GetInfo =
-        unsafe extern "system" fn(*mut c_void, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
+pub(super) unsafe fn info(function: Option<Address>, object: *mut c_void, name: cl_uint) -> Vec<u8> {
+    type GetInfo = unsafe extern "system" fn(*mut c_void, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
     let Some(function) = function else {
         return Vec::new();
     };
     // SAFETY: the caller's promise; `bytes` passes room for `size` bytes.
-    let answer = bytes(&|size, value, needed| unsafe {
-        function.typed::<GetInfo>()(object, name, size, value, needed)
-    });
+    let answer =
+        bytes(&|size, value, needed| unsafe { function.typed::<GetInfo>()(object, name, size, value, needed) });
     answer.unwrap_or_default()
 }
 
 /// As [`info`], for an answer that is made of handles.
-pub(super) unsafe fn info_handles(
-    function: Option<Address>,
-    object: *mut c_void,
-    name: cl_uint,
-) -> Vec<*mut c_void> {
+pub(super) unsafe fn info_handles(function: Option<Address>, object: *mut c_void, name: cl_uint) -> Vec<*mut c_void> {
     // SAFETY: the caller's promise.
     let answer = unsafe { info(function, object, name) };
     let (mut handles, mut rest) = (Vec::new(), answer.as_slice());
@@ -93,28 +79,22 @@ pub fn handles(listing: Listing) -> Result<Vec<*mut c_void>, cl_int> {
 /// Fails where `vec!` would abort: the length comes from a driver.
 pub fn filled<T: Clone>(length: usize, value: T) -> Result<Vec<T>, cl_int> {
     let mut list = Vec::new();
-    list.try_reserve_exact(length)
-        .map_err(|_| CL_OUT_OF_HOST_MEMORY)?;
+    list.try_reserve_exact(length).map_err(|_| CL_OUT_OF_HOST_MEMORY)?;
     list.resize(length, value);
     Ok(list)
 }
 
 /// Whether a list of names, separated by spaces, has this one.
 pub fn has_word(list: &[u8], word: &str) -> bool {
-    !word.is_empty()
-        && list
-            .split(|byte| *byte <= b' ')
-            .any(|listed| listed == word.as_bytes())
+    !word.is_empty() && list.split(|byte| *byte <= b' ').any(|listed| listed == word.as_bytes())
 }
 
 /// The version in `OpenCL <major>.<minor> <anything>`.
 pub fn parse_version(text: &[u8]) -> Option<cl_version> {
     match text.strip_prefix(b"OpenCL ")? {
-        [major @ b'1'..=b'9', b'.', minor @ b'0'..=b'9', ..] => Some(CL_MAKE_VERSION(
-            (major - b'0').into(),
-            (minor - b'0').into(),
-            0,
-        )),
+        [major @ b'1'..=b'9', b'.', minor @ b'0'..=b'9', ..] => {
+            Some(CL_MAKE_VERSION((major - b'0').into(), (minor - b'0').into(), 0))
+        }
         _ => None,
     }
 }

@@ -136,9 +136,7 @@ pub fn native(entry: &Entry, platform: &Platform) -> Option<Address> {
 
 /// Drivers that share nothing with OpenGL still fill these slots, with functions that crash.
 pub fn gl_sharing(entry: &Entry, platform: &Platform) -> Option<Address> {
-    let shares = |_: &Address| {
-        platform.advertises("cl_khr_gl_sharing") || platform.advertises("cl_APPLE_gl_sharing")
-    };
+    let shares = |_: &Address| platform.advertises("cl_khr_gl_sharing") || platform.advertises("cl_APPLE_gl_sharing");
     entry.native(platform).filter(shares)
 }
 
@@ -151,11 +149,7 @@ fn emulation_first(own: Option<Address>, emulation: Option<Address>) -> Option<A
 }
 
 fn superseded(own: Option<Address>, emulation: Option<Address>) -> Option<Address> {
-    if PREFER_1_1 {
-        own_first(own, emulation)
-    } else {
-        emulation_first(own, emulation)
-    }
+    if PREFER_1_1 { own_first(own, emulation) } else { emulation_first(own, emulation) }
 }
 
 fn promoted(
@@ -165,20 +159,9 @@ fn promoted(
     function: &CStr,
     slot: Option<usize>,
 ) -> Option<Address> {
-    entry
-        .native(platform)
-        .or_else(|| from_extension(platform, extension, function, slot))
+    entry.native(platform).or_else(|| from_extension(platform, extension, function, slot))
 }
 
-pub fn from_extension(
-    platform: &Platform,
-    extension: &str,
-    function: &CStr,
-    slot: Option<usize>,
-) -> Option<Address> {
-    if platform.advertises(extension) {
-        platform.extension_function(function, slot)
-    } else {
-        None
-    }
+pub fn from_extension(platform: &Platform, extension: &str, function: &CStr, slot: Option<usize>) -> Option<Address> {
+    if platform.advertises(extension) { platform.extension_function(function, slot) } else { None }
 }

@@ -77,20 +77,14 @@ macro_rules! subject {
 pub(super) use subject;
 
 impl Subject {
-    pub const NOTHING: Self = Self {
-        handle: ptr::null_mut(),
-        kind: Kind::Nothing,
-    };
+    pub const NOTHING: Self = Self { handle: ptr::null_mut(), kind: Kind::Nothing };
 
     #[inline]
     pub extern "C" fn of<T>(handle: *mut T) -> Self
     where
         *mut T: Handle,
     {
-        Self {
-            handle: handle as *mut c_void,
-            kind: <*mut T>::KIND,
-        }
+        Self { handle: handle as *mut c_void, kind: <*mut T>::KIND }
     }
 
     /// # Safety
@@ -162,9 +156,7 @@ impl Subject {
             }
         }
         let (query, name, kind) = self.owner_query()?;
-        if platform::first(&|platform| may_own(platform) && query.native(platform).is_none())
-            .is_some()
-        {
+        if platform::first(&|platform| may_own(platform) && query.native(platform).is_none()).is_some() {
             return None;
         }
         // SAFETY: every platform that may own the object has the function, and an owner lives at
@@ -179,28 +171,12 @@ impl Subject {
     fn owner_query(self) -> Option<(&'static Entry, cl_uint, Kind)> {
         Some(match self.kind {
             Kind::Nothing | Kind::Platform => return None,
-            Kind::Device => (
-                &entries::clGetDeviceInfo,
-                CL_DEVICE_PLATFORM,
-                Kind::Platform,
-            ),
+            Kind::Device => (&entries::clGetDeviceInfo, CL_DEVICE_PLATFORM, Kind::Platform),
             Kind::Context => (&entries::clGetContextInfo, CL_CONTEXT_DEVICES, Kind::Device),
-            Kind::Queue => (
-                &entries::clGetCommandQueueInfo,
-                CL_QUEUE_DEVICE,
-                Kind::Device,
-            ),
+            Kind::Queue => (&entries::clGetCommandQueueInfo, CL_QUEUE_DEVICE, Kind::Device),
             Kind::Memory => (&entries::clGetMemObjectInfo, CL_MEM_CONTEXT, Kind::Context),
-            Kind::Sampler => (
-                &entries::clGetSamplerInfo,
-                CL_SAMPLER_CONTEXT,
-                Kind::Context,
-            ),
-            Kind::Program => (
-                &entries::clGetProgramInfo,
-                CL_PROGRAM_CONTEXT,
-                Kind::Context,
-            ),
+            Kind::Sampler => (&entries::clGetSamplerInfo, CL_SAMPLER_CONTEXT, Kind::Context),
+            Kind::Program => (&entries::clGetProgramInfo, CL_PROGRAM_CONTEXT, Kind::Context),
             Kind::Kernel => (&entries::clGetKernelInfo, CL_KERNEL_CONTEXT, Kind::Context),
             Kind::Event => (&entries::clGetEventInfo, CL_EVENT_CONTEXT, Kind::Context),
         })

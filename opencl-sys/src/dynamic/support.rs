@@ -82,9 +82,7 @@ pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
 #[inline]
 pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, cl_int> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
-    version(&|size, value, needed| unsafe {
-        clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, needed)
-    })
+    version(&|size, value, needed| unsafe { clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, needed) })
 }
 
 /// A device's OpenCL version, as [`platform_version`]. It can be older than its platform's.
@@ -95,9 +93,7 @@ pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, c
 #[inline]
 pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, cl_int> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
-    version(&|size, value, needed| unsafe {
-        clGetDeviceInfo(device, CL_DEVICE_VERSION, size, value, needed)
-    })
+    version(&|size, value, needed| unsafe { clGetDeviceInfo(device, CL_DEVICE_VERSION, size, value, needed) })
 }
 
 #[inline]

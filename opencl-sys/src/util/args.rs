@@ -59,11 +59,7 @@ pub unsafe fn set(kernel: cl_kernel, arguments: impl Arguments) -> Result<(), Er
 ///
 /// As for [`set`].
 #[inline]
-pub unsafe fn set_at(
-    kernel: cl_kernel,
-    mut index: cl_uint,
-    arguments: impl Arguments,
-) -> Result<(), Error> {
+pub unsafe fn set_at(kernel: cl_kernel, mut index: cl_uint, arguments: impl Arguments) -> Result<(), Error> {
     // SAFETY: the caller's promise.
     unsafe { arguments.set_each(kernel, &mut index) }
 }

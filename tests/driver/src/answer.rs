@@ -54,9 +54,7 @@ impl Answer {
         ensure(target.is_null() || room >= size, CL_INVALID_VALUE)?;
         store(size_ret, size);
         match self {
-            Self::Bytes(bytes) if !target.is_null() => {
-                target.copy_from(bytes.as_ptr().cast(), size)
-            }
+            Self::Bytes(bytes) if !target.is_null() => target.copy_from(bytes.as_ptr().cast(), size),
             Self::Binaries(binaries) if !target.is_null() => {
                 for (index, binary) in binaries.iter().enumerate() {
                     let place = target.cast::<*mut u8>().add(index).read_unaligned();
@@ -77,16 +75,12 @@ pub fn is_known(query: cl_uint, config: &Config) -> bool {
         CL_DEVICE_IL_VERSION | CL_PROGRAM_IL => "cl_khr_il_program",
         CL_DEVICE_UUID..=CL_DEVICE_NODE_MASK => "cl_khr_device_uuid",
         CL_PLATFORM_NUMERIC_VERSION..=CL_PLATFORM_EXTENSIONS_WITH_VERSION
-        | CL_DEVICE_NUMERIC_VERSION..=CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => {
-            "cl_khr_extended_versioning"
-        }
+        | CL_DEVICE_NUMERIC_VERSION..=CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => "cl_khr_extended_versioning",
         _ => "",
     };
     let version = match query {
         CL_DEVICE_TYPE..CL_CONTEXT_REFERENCE_COUNT
-        | CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS..=CL_DEVICE_SPIRV_CAPABILITIES => {
-            config.device_version()
-        }
+        | CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS..=CL_DEVICE_SPIRV_CAPABILITIES => config.device_version(),
         _ => config.version,
     };
     version >= since(query) || config.advertises(extension)
@@ -116,12 +110,8 @@ fn since(query: cl_uint) -> cl_version {
         | CL_DEVICE_IL_VERSION..=CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS
         | CL_QUEUE_DEVICE_DEFAULT
         | CL_PROGRAM_IL
-        | CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT..=CL_KERNEL_COMPILE_NUM_SUB_GROUPS => {
-            version(2, 1)
-        }
-        CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT => {
-            version(2, 2)
-        }
+        | CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT..=CL_KERNEL_COMPILE_NUM_SUB_GROUPS => version(2, 1),
+        CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT => version(2, 2),
         CL_PLATFORM_NUMERIC_VERSION
         | CL_PLATFORM_EXTENSIONS_WITH_VERSION
         | CL_DEVICE_NUMERIC_VERSION..=CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT

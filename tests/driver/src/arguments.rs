@@ -23,20 +23,8 @@ pub unsafe fn list<'a, T>(count: cl_uint, items: *const T, otherwise: cl_int) ->
 }
 
 /// Answers a call such as `clGetDeviceIDs`: as many items as fit, and how many there are.
-pub unsafe fn store_list<T: Copy>(
-    items: &[T],
-    room: cl_uint,
-    target: *mut T,
-    count: *mut cl_uint,
-) -> Result {
-    ensure(
-        if target.is_null() {
-            !count.is_null()
-        } else {
-            room > 0
-        },
-        CL_INVALID_VALUE,
-    )?;
+pub unsafe fn store_list<T: Copy>(items: &[T], room: cl_uint, target: *mut T, count: *mut cl_uint) -> Result {
+    ensure(if target.is_null() { !count.is_null() } else { room > 0 }, CL_INVALID_VALUE)?;
     if !target.is_null() {
         target.copy_from(items.as_ptr(), items.len().min(room as usize));
     }
@@ -56,10 +44,7 @@ impl<T: Copy + Default + PartialEq> Properties<T> {
             return Ok(properties);
         }
         while *list != T::default() {
-            ensure(
-                known.contains(&*list) && properties.get(*list).is_none(),
-                invalid,
-            )?;
+            ensure(known.contains(&*list) && properties.get(*list).is_none(), invalid)?;
             properties.0.extend([*list, *list.add(1)]);
             list = list.add(2);
         }

@@ -30,10 +30,7 @@ pub struct Config {
 
 pub fn from_environment() -> Result<Vec<Config>, String> {
     let text = std::env::var("TEST_DRIVER").unwrap_or_default();
-    let configs: Vec<_> = text
-        .split(';')
-        .map(Config::parse)
-        .collect::<Result<_, _>>()?;
+    let configs: Vec<_> = text.split(';').map(Config::parse).collect::<Result<_, _>>()?;
     if configs.len() > MAX_PLATFORMS {
         return Err(format!("more than {MAX_PLATFORMS} platforms"));
     }
@@ -45,15 +42,9 @@ pub fn from_environment() -> Result<Vec<Config>, String> {
 
 impl Config {
     fn parse(options: &str) -> Result<Self, String> {
-        let mut config = Self {
-            version: version(3, 1),
-            devices: 1,
-            ..Self::default()
-        };
+        let mut config = Self { version: version(3, 1), devices: 1, ..Self::default() };
         for option in options.split_whitespace() {
-            config
-                .apply(option)
-                .ok_or_else(|| format!("cannot understand `{option}`"))?;
+            config.apply(option).ok_or_else(|| format!("cannot understand `{option}`"))?;
         }
         let icd = match config.icd {
             Icd::None => return Ok(config),
@@ -103,19 +94,13 @@ impl Config {
     }
 
     pub fn advertises(&self, extension: &str) -> bool {
-        let mut all = self
-            .platform_extensions
-            .iter()
-            .chain(&self.device_extensions);
+        let mut all = self.platform_extensions.iter().chain(&self.device_extensions);
         all.any(|(name, _)| name == extension)
     }
 }
 
 fn each<T>(list: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
-    list.split(',')
-        .filter(|item| !item.is_empty())
-        .map(parse)
-        .collect()
+    list.split(',').filter(|item| !item.is_empty()).map(parse).collect()
 }
 
 fn opencl_version(text: &str) -> Option<cl_version> {

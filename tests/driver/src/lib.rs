@@ -79,11 +79,7 @@
 //! separated by spaces, valid until it is next called. Calls with no handle count as the first
 //! platform's.
 
-#![allow(
-    non_snake_case,
-    non_upper_case_globals,
-    reason = "items have their C names"
-)]
+#![allow(non_snake_case, non_upper_case_globals, reason = "items have their C names")]
 #![allow(clippy::too_many_arguments, reason = "and their C parameters")]
 #![allow(
     unsafe_op_in_unsafe_fn,

@@ -88,10 +88,7 @@ impl<T: Kind> Object<T> {
 
     fn new(platform: &'static Platform, context: Option<Ref<Context>>, body: T) -> Ref<T> {
         let header = Header {
-            dispatch: Dispatch {
-                table: platform.dispatch.table,
-                data: platform.dispatch.data.load(Relaxed).into(),
-            },
+            dispatch: Dispatch { table: platform.dispatch.table, data: platform.dispatch.data.load(Relaxed).into() },
             magic: (MAGIC | u32::from(T::LETTER)).into(),
             platform,
             context,
@@ -141,10 +138,7 @@ impl<T: Kind> Object<T> {
     }
 
     pub fn shares_context_with(&self, other: &Object<impl Kind>) -> Result {
-        ensure(
-            Arc::ptr_eq(self.context(), other.context()),
-            CL_INVALID_CONTEXT,
-        )
+        ensure(Arc::ptr_eq(self.context(), other.context()), CL_INVALID_CONTEXT)
     }
 }
 

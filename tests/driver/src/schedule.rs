@@ -83,21 +83,12 @@ pub unsafe fn enqueue(
     });
     for (awaited, shares_failure) in [(listed, true), (ahead, false)] {
         for event in awaited {
-            if let Some((waiter, status)) = event.add_waiter(Waiter {
-                command: command.clone(),
-                shares_failure,
-            }) {
+            if let Some((waiter, status)) = event.add_waiter(Waiter { command: command.clone(), shares_failure }) {
                 waiter.wake(status);
             }
         }
     }
-    run(Waiter {
-        command,
-        shares_failure: false,
-    }
-    .wake(CL_COMPLETE)
-    .into_iter()
-    .collect());
+    run(Waiter { command, shares_failure: false }.wake(CL_COMPLETE).into_iter().collect());
     if blocking != CL_FALSE {
         event.wait()?;
     }
@@ -111,16 +102,11 @@ pub unsafe fn enqueue(
 fn join_backlog(queue: &Queue, event: &Ref<Event>, has_no_wait_list: bool) -> Vec<Ref<Event>> {
     let mut backlog = lock(&queue.backlog);
     let in_order = !queue.has(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    let waits_for_all =
-        has_no_wait_list && matches!(event.kind, CL_COMMAND_MARKER | CL_COMMAND_BARRIER);
+    let waits_for_all = has_no_wait_list && matches!(event.kind, CL_COMMAND_MARKER | CL_COMMAND_BARRIER);
     let ahead = if waits_for_all && !in_order {
         backlog.events()
     } else {
-        backlog
-            .fence
-            .iter()
-            .map(|fence| backlog.pending[fence].clone())
-            .collect()
+        backlog.fence.iter().map(|fence| backlog.pending[fence].clone()).collect()
     };
     if in_order || event.kind == CL_COMMAND_BARRIER {
         backlog.fence = Some(event.handle());
@@ -143,12 +129,7 @@ fn end(event: &Ref<Event>, status: cl_int) -> Option<VecDeque<Arc<Command>>> {
         backlog.pending.remove(&event.handle());
         backlog.fence.take_if(|fence| *fence == event.handle());
     }
-    Some(
-        waiters
-            .into_iter()
-            .filter_map(|waiter| waiter.wake(status))
-            .collect(),
-    )
+    Some(waiters.into_iter().filter_map(|waiter| waiter.wake(status)).collect())
 }
 
 /// A loop rather than recursion, since a chain of commands can be longer than the stack is deep.

@@ -9,15 +9,11 @@ pub fn number(function: &str, parameter: &str) -> Option<u64> {
     const GL_TEXTURE_3D: u64 = 0x806F;
     Some(match (function, parameter) {
         (_, "param_name") => query_name(function).into(),
-        ("clSetKernelExecInfo", "param_value_size") | (_, "arg_size" | "input_value_size") => {
-            size_of::<usize>() as u64
-        }
+        ("clSetKernelExecInfo", "param_value_size") | (_, "arg_size" | "input_value_size") => size_of::<usize>() as u64,
         (_, "param_value_size") => BYTES as u64,
         ("clCreateSubDevices", "num_devices") => 256,
         (_, "device_type") => CL_DEVICE_TYPE_ALL,
-        ("clEnqueueMigrateMemObjects" | "clEnqueueSVMMigrateMem", "flags") => {
-            CL_MIGRATE_MEM_OBJECT_HOST
-        }
+        ("clEnqueueMigrateMemObjects" | "clEnqueueSVMMigrateMem", "flags") => CL_MIGRATE_MEM_OBJECT_HOST,
         ("clEnqueueSVMMap", "flags") | (_, "map_flags") => CL_MAP_READ,
         (_, "flags") => CL_MEM_READ_WRITE,
         ("clSetCommandQueueProperty", "properties") => CL_QUEUE_PROFILING_ENABLE,
@@ -31,35 +27,14 @@ pub fn number(function: &str, parameter: &str) -> Option<u64> {
         (_, "size" | "cb_args") => 16,
         (_, "image_width" | "image_height" | "image_depth" | "pattern_size" | "spec_size")
         | (_, "pipe_packet_size" | "pipe_max_packets") => 4,
-        (_, "num_input_headers" | "num_mem_objects")
-            if function != "clEnqueueMigrateMemObjects" =>
-        {
-            0
-        }
+        (_, "num_input_headers" | "num_mem_objects") if function != "clEnqueueMigrateMemObjects" => 0,
         (_, "pfn_notify") => function.starts_with("clSet").into(),
-        (
-            _,
-            "user_func" | "count" | "work_dim" | "enable" | "bufobj" | "texture" | "renderbuffer",
-        ) => 1,
+        (_, "user_func" | "count" | "work_dim" | "enable" | "bufobj" | "texture" | "renderbuffer") => 1,
         (_, name) if name.starts_with("num_") || name.starts_with("blocking_") => 1,
         (_, name) if name.ends_with("offset") || name.ends_with("pitch") => 0,
-        (
-            _,
-            "properties" | "user_data" | "host_ptr" | "options" | "lengths" | "sizes" | "alignment",
-        )
-        | (
-            _,
-            "input_headers"
-            | "header_include_names"
-            | "mem_list"
-            | "args_mem_loc"
-            | "pfn_free_func",
-        )
-        | (
-            _,
-            "local_work_size" | "arg_index" | "arg_indx" | "spec_id" | "miplevel"
-            | "normalized_coords",
-        )
+        (_, "properties" | "user_data" | "host_ptr" | "options" | "lengths" | "sizes" | "alignment")
+        | (_, "input_headers" | "header_include_names" | "mem_list" | "args_mem_loc" | "pfn_free_func")
+        | (_, "local_work_size" | "arg_index" | "arg_indx" | "spec_id" | "miplevel" | "normalized_coords")
         | (_, "execution_status" | "command_exec_callback_type") => 0,
         _ => return None,
     })

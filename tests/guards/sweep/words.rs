@@ -51,11 +51,7 @@ impl Returned for () {
 
 impl Returned for *mut c_void {
     fn finish(self, errcode: Option<cl_int>) -> cl_int {
-        errcode.unwrap_or(if self.is_null() {
-            CL_INVALID_OPERATION
-        } else {
-            CL_SUCCESS
-        })
+        errcode.unwrap_or(if self.is_null() { CL_INVALID_OPERATION } else { CL_SUCCESS })
     }
 }
 

@@ -53,8 +53,7 @@ impl Setup {
         let folder = inherited.unwrap_or_else(|| FOLDER.with(|folder| folder.path().into()));
         let files = BodyFiles::new(&folder, index);
         if !is_child {
-            self.start_child(&folder, &files)
-                .unwrap_or_else(|error| panic!("cannot start a child on {self}: {error}"));
+            self.start_child(&folder, &files).unwrap_or_else(|error| panic!("cannot start a child on {self}: {error}"));
         } else if !files.status.exists() {
             assert!(files.output.exists(), "a body cannot run another body");
             run_and_exit(body, &files);
@@ -64,11 +63,7 @@ impl Setup {
 
     /// Runs `program` with `arguments` to its end, and fails if it hangs.
     #[track_caller]
-    pub fn output(
-        &self,
-        program: impl AsRef<OsStr>,
-        arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
-    ) -> Output {
+    pub fn output(&self, program: impl AsRef<OsStr>, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Output {
         self.output_of(self.command(program).args(arguments))
     }
 
@@ -78,27 +73,15 @@ impl Setup {
         let mut run = || -> io::Result<_> {
             let folder = TempDir::new()?;
             let [stdout, stderr] = ["stdout", "stderr"].map(|name| folder.path().join(name));
-            command
-                .stdout(File::create(&stdout)?)
-                .stderr(File::create(&stderr)?);
+            command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
             let exit = wait(command, self.time_limit)?;
             Ok((exit, fs::read(stdout)?, fs::read(stderr)?))
         };
         match run() {
-            Ok((Some(status), stdout, stderr)) => Output {
-                status,
-                stdout,
-                stderr,
-            },
+            Ok((Some(status), stdout, stderr)) => Output { status, stdout, stderr },
             Ok((None, stdout, stderr)) => {
                 let output = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
-                panic!(
-                    "{command:?} on {self}: {}",
-                    Outcome {
-                        status: Status::Hung,
-                        output
-                    }
-                )
+                panic!("{command:?} on {self}: {}", Outcome { status: Status::Hung, output })
             }
             Err(error) => panic!("cannot run {command:?}: {error}"),
         }
@@ -106,33 +89,19 @@ impl Setup {
 
     fn start_child(&self, folder: &Path, files: &BodyFiles) -> io::Result<()> {
         let thread = thread::current();
-        let test = thread
-            .name()
-            .expect("bodies start from the thread of a #[test]");
+        let test = thread.name().expect("bodies start from the thread of a #[test]");
         let runner = env::var_os("OPENCL_TEST_RUNNER");
         let mut words = runner.into_iter().chain([env::current_exe()?.into()]);
         let mut command = self.command(words.next().expect("the executable at least"));
-        let output = File::options()
-            .create(true)
-            .append(true)
-            .open(&files.output)?;
+        let output = File::options().create(true).append(true).open(&files.output)?;
         command
             .args(words)
-            .args([
-                test,
-                "--exact",
-                "--include-ignored",
-                "--nocapture",
-                "--quiet",
-            ])
+            .args([test, "--exact", "--include-ignored", "--nocapture", "--quiet"])
             .env(CHILD_VARIABLE, folder)
             .stdout(output.try_clone()?)
             .stderr(output);
         let exit = wait(&mut command, self.time_limit)?;
-        fs::write(
-            &files.status,
-            Status::of(exit, files.ended.exists()).encode(),
-        )
+        fs::write(&files.status, Status::of(exit, files.ended.exists()).encode())
     }
 }
 
@@ -146,11 +115,7 @@ struct BodyFiles {
 impl BodyFiles {
     fn new(folder: &Path, index: usize) -> Self {
         let file = |kind| folder.join(format!("{index}.{kind}"));
-        Self {
-            output: file("output"),
-            ended: file("ended"),
-            status: file("status"),
-        }
+        Self { output: file("output"), ended: file("ended"), status: file("status") }
     }
 
     fn read(&self) -> io::Result<Outcome> {

@@ -49,15 +49,9 @@ impl Status {
 
     pub(crate) fn decode(text: &str) -> Option<Self> {
         let number = text.split_once(' ')?.1.parse().ok()?;
-        [
-            Self::Passed,
-            Self::Failed,
-            Self::Crashed(number),
-            Self::Exited(number),
-            Self::Hung,
-        ]
-        .into_iter()
-        .find(|status| status.encode() == text)
+        [Self::Passed, Self::Failed, Self::Crashed(number), Self::Exited(number), Self::Hung]
+            .into_iter()
+            .find(|status| status.encode() == text)
     }
 }
 
@@ -79,9 +73,6 @@ impl fmt::Display for Outcome {
             Status::Exited(code) => write!(f, "exited with code {code}"),
             Status::Hung => write!(f, "hung"),
         }?;
-        self.output
-            .trim()
-            .lines()
-            .try_for_each(|line| write!(f, "\n  | {line}"))
+        self.output.trim().lines().try_for_each(|line| write!(f, "\n  | {line}"))
     }
 }

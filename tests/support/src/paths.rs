@@ -7,9 +7,7 @@ use std::path::PathBuf;
 pub fn cache() -> PathBuf {
     match env::var_os("OPENCL_SYS_CACHE") {
         Some(folder) => std::path::absolute(folder).expect("OPENCL_SYS_CACHE is empty"),
-        None => dirs::cache_dir()
-            .expect("this user has no cache folder: set OPENCL_SYS_CACHE")
-            .join("opencl-sys"),
+        None => dirs::cache_dir().expect("this user has no cache folder: set OPENCL_SYS_CACHE").join("opencl-sys"),
     }
 }
 
@@ -30,14 +28,7 @@ pub fn khronos_loader() -> PathBuf {
 
 /// The shared library that Cargo built from the dependency whose library name is `name`.
 pub fn cdylib(name: &str) -> PathBuf {
-    built(
-        &[
-            consts::DLL_PREFIX,
-            &name.replace('-', "_"),
-            consts::DLL_SUFFIX,
-        ]
-        .concat(),
-    )
+    built(&[consts::DLL_PREFIX, &name.replace('-', "_"), consts::DLL_SUFFIX].concat())
 }
 
 /// A binary of the package under test. Unlike `CARGO_BIN_EXE_*`, this also finds it after the

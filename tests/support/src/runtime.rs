@@ -27,15 +27,8 @@ pub enum Runtime {
 
 impl Runtime {
     /// The six CPU runtimes and the GPU.
-    pub const ALL: &[Self] = &[
-        Self::Pocl,
-        Self::Pocl7,
-        Self::Intel,
-        Self::Oclgrind,
-        Self::Clover,
-        Self::Rusticl,
-        Self::Nvidia,
-    ];
+    pub const ALL: &[Self] =
+        &[Self::Pocl, Self::Pocl7, Self::Intel, Self::Oclgrind, Self::Clover, Self::Rusticl, Self::Nvidia];
 
     /// Its name in `OPENCL_TEST_RUNTIMES` and in messages.
     pub fn name(self) -> &'static str {

@@ -62,10 +62,7 @@ impl Setup {
         runtimes
             .iter()
             .all(|runtime| runtime.is_usable())
-            .then(|| Self {
-                runtimes: runtimes.to_vec(),
-                ..Self::default()
-            })
+            .then(|| Self { runtimes: runtimes.to_vec(), ..Self::default() })
     }
 
     /// For a test that any working device serves: PoCL, or the GPU when that is selected.
@@ -86,8 +83,7 @@ impl Setup {
 
     /// Sets a variable, such as `OPENCL_LAYERS` or `OPENCL_LIBRARY`.
     pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
-        self.variables
-            .push((name.as_ref().into(), value.as_ref().into()));
+        self.variables.push((name.as_ref().into(), value.as_ref().into()));
         self
     }
 
@@ -115,19 +111,13 @@ impl Setup {
 
     /// A command that runs `program` on this setup.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut words = self
-            .wrapper
-            .iter()
-            .map(OsString::as_os_str)
-            .chain([program.as_ref()]);
+        let mut words = self.wrapper.iter().map(OsString::as_os_str).chain([program.as_ref()]);
         let mut command = Command::new(words.next().expect("the program at least"));
         command.args(words);
         for name in NOT_INHERITED {
             command.env_remove(name);
         }
-        let vendors = self
-            .vendors_folder()
-            .expect("writing .icd files to the cache folder");
+        let vendors = self.vendors_folder().expect("writing .icd files to the cache folder");
         // The loader of the CUDA toolkit puts no separator before a file's name.
         command.env("OCL_ICD_VENDORS", vendors.join(""));
         command.env("LD_LIBRARY_PATH", self.library_path());
@@ -147,21 +137,13 @@ impl Setup {
         if self.loader == Loader::Khronos || self.has(Runtime::Intel) {
             folders.push(paths::intel().join("lib"));
         }
-        folders.extend(
-            env::var_os("LD_LIBRARY_PATH")
-                .iter()
-                .flat_map(env::split_paths),
-        );
+        folders.extend(env::var_os("LD_LIBRARY_PATH").iter().flat_map(env::split_paths));
         env::join_paths(folders).expect("the cache folder's path holds a path separator")
     }
 
     /// A folder of `.icd` files, named after its contents so that it can outlive any command.
     fn vendors_folder(&self) -> io::Result<PathBuf> {
-        let mut libraries: Vec<_> = self
-            .runtimes
-            .iter()
-            .map(|runtime| runtime.library())
-            .collect();
+        let mut libraries: Vec<_> = self.runtimes.iter().map(|runtime| runtime.library()).collect();
         libraries.extend_from_slice(&self.drivers);
         let mut hasher = DefaultHasher::new();
         libraries.hash(&mut hasher);
@@ -184,22 +166,11 @@ impl fmt::Display for Setup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let runtimes = self.runtimes.iter().map(|runtime| runtime.name().into());
         let drivers = self.drivers.iter().filter_map(|path| path.file_name());
-        let names: Vec<_> = runtimes
-            .chain(drivers.map(OsStr::to_string_lossy))
-            .collect();
-        let names = if names.is_empty() {
-            "no driver".into()
-        } else {
-            names.join(" + ")
-        };
+        let names: Vec<_> = runtimes.chain(drivers.map(OsStr::to_string_lossy)).collect();
+        let names = if names.is_empty() { "no driver".into() } else { names.join(" + ") };
         write!(f, "{names} under {}", self.loader)?;
         for (name, value) in &self.variables {
-            write!(
-                f,
-                ", {}={}",
-                name.to_string_lossy(),
-                value.to_string_lossy()
-            )?;
+            write!(f, ", {}={}", name.to_string_lossy(), value.to_string_lossy())?;
         }
         Ok(())
     }

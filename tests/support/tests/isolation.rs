@@ -14,20 +14,11 @@ fn tells_the_endings_apart() {
     assert!(failed.output.contains("the reason"), "{failed}");
 
     assert_eq!(setup.outcome(|| process::exit(0)).status, Status::Exited(0));
-    assert_eq!(
-        setup.outcome(|| process::exit(101)).status,
-        Status::Exited(101)
-    );
-    assert!(matches!(
-        setup.outcome(|| process::abort()).status,
-        Status::Crashed(_)
-    ));
+    assert_eq!(setup.outcome(|| process::exit(101)).status, Status::Exited(101));
+    assert!(matches!(setup.outcome(|| process::abort()).status, Status::Crashed(_)));
 
     let hasty = setup.time_limit(Duration::from_millis(200));
-    assert_eq!(
-        hasty.outcome(|| thread::sleep(Duration::MAX)).status,
-        Status::Hung
-    );
+    assert_eq!(hasty.outcome(|| thread::sleep(Duration::MAX)).status, Status::Hung);
 }
 
 #[test]
@@ -41,18 +32,13 @@ fn reports_the_setup_that_failed_and_no_other() {
     });
     let message = *result.unwrap_err().downcast::<String>().unwrap();
     assert!(message.contains("KIND=bad: failed"), "{message}");
-    assert!(
-        !message.contains("KIND=good") && !message.contains("KIND=fine"),
-        "{message}"
-    );
+    assert!(!message.contains("KIND=good") && !message.contains("KIND=fine"), "{message}");
 }
 
 #[test]
 #[cfg(unix)]
 fn starts_the_body_through_a_wrapper() {
-    Setup::new()
-        .wrapper(["env", "WRAPPED=yes"])
-        .run(|| assert_eq!(env::var("WRAPPED").unwrap(), "yes"));
+    Setup::new().wrapper(["env", "WRAPPED=yes"]).run(|| assert_eq!(env::var("WRAPPED").unwrap(), "yes"));
 }
 
 #[test]
@@ -71,10 +57,7 @@ fn each_setup_shows_its_runtime_alone() {
         };
         let list = String::from_utf8(setup.output("clinfo", ["--list"]).stdout).unwrap();
         assert_eq!(list.matches("Platform #").count(), 1, "{setup}: {list}");
-        assert!(
-            list.contains(expected) && list.contains("Device #0"),
-            "{setup}: {list}"
-        );
+        assert!(list.contains(expected) && list.contains("Device #0"), "{setup}: {list}");
     }
     assert_eq!(Setup::new().output("clinfo", ["--list"]).stdout, b"");
 }

@@ -29,31 +29,14 @@ fn measure(options: Options) -> Result<()> {
     let mut times = Vec::new();
     // SAFETY: the handles are fresh from OpenCL, and each write ends before it returns.
     unsafe {
-        let context = cleanup.add(check!(
-            clCreateContext(null(), 1, &device.id, None, null_mut(), &mut status),
-            status
-        )?);
-        let queue = cleanup.add(check!(
-            clCreateCommandQueue(context, device.id, 0, &mut status),
-            status
-        )?);
-        let buffer = cleanup.add(check!(
-            clCreateBuffer(context, CL_MEM_READ_ONLY, bytes, null_mut(), &mut status),
-            status
-        )?);
+        let context =
+            cleanup.add(check!(clCreateContext(null(), 1, &device.id, None, null_mut(), &mut status), status)?);
+        let queue = cleanup.add(check!(clCreateCommandQueue(context, device.id, 0, &mut status), status)?);
+        let buffer =
+            cleanup.add(check!(clCreateBuffer(context, CL_MEM_READ_ONLY, bytes, null_mut(), &mut status), status)?);
         for _ in 0..7 {
             let began = Instant::now();
-            check!(clEnqueueWriteBuffer(
-                queue,
-                buffer,
-                CL_TRUE,
-                0,
-                bytes,
-                source,
-                0,
-                null(),
-                null_mut()
-            ))?;
+            check!(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, source, 0, null(), null_mut()))?;
             check!(clFinish(queue))?;
             times.push(began.elapsed());
         }

@@ -9,22 +9,13 @@ use std::ptr::null_mut;
 fn main() -> ExitCode {
     let mut platforms = [null_mut(); 64];
     // SAFETY: the array has the length given. Entries that get no platform stay null.
-    unsafe {
-        clGetPlatformIDs(
-            platforms.len() as cl_uint,
-            platforms.as_mut_ptr(),
-            null_mut(),
-        )
-    };
+    unsafe { clGetPlatformIDs(platforms.len() as cl_uint, platforms.as_mut_ptr(), null_mut()) };
     let has_device = |platform: cl_platform_id| {
         let mut count = 0;
         // SAFETY: the platform came from the loader, and only the count is asked for.
         unsafe { clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, null_mut(), &mut count) };
         count > 0
     };
-    let found = platforms
-        .into_iter()
-        .filter(|platform| !platform.is_null())
-        .any(has_device);
+    let found = platforms.into_iter().filter(|platform| !platform.is_null()).any(has_device);
     ExitCode::from(if found { 0 } else { 3 })
 }

@@ -38,9 +38,7 @@ fn main() -> ExitCode {
 fn regenerate(options: Options) -> Result<()> {
     let package = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let files = match options.headers {
-        Some(other) => {
-            codegen::generate(&package, &locate::holding_headers(other)?, Release::Other)
-        }
+        Some(other) => codegen::generate(&package, &locate::holding_headers(other)?, Release::Other),
         None => {
             let headers = locate::khronos_headers()?;
             pinned::verify(&headers)?;
@@ -63,9 +61,5 @@ fn regenerate(options: Options) -> Result<()> {
     if stale.is_empty() {
         return Ok(());
     }
-    Err(format!(
-        "{} out of date: run `cargo xtask regen-bindings`",
-        stale.join(", ")
-    )
-    .into())
+    Err(format!("{} out of date: run `cargo xtask regen-bindings`", stale.join(", ")).into())
 }

@@ -37,19 +37,13 @@ fn shell() -> Result<Shell> {
 
 fn feature_sets() -> Result<()> {
     let sh = shell()?;
-    let targets: &Vec<_> = &TARGETS
-        .iter()
-        .map(|target| format!("--target={target}"))
-        .collect();
+    let targets: &Vec<_> = &TARGETS.iter().map(|target| format!("--target={target}")).collect();
     for set in features::SETS {
         eprintln!("features: {set}");
-        cmd!(
-            sh,
-            "cargo check --quiet -p opencl-sys --no-default-features --features={set} {targets...}"
-        )
-        .env("RUSTFLAGS", "-Dwarnings")
-        .quiet()
-        .run()?;
+        cmd!(sh, "cargo check --quiet -p opencl-sys --no-default-features --features={set} {targets...}")
+            .env("RUSTFLAGS", "-Dwarnings")
+            .quiet()
+            .run()?;
     }
     Ok(())
 }
@@ -58,11 +52,7 @@ fn comparison_with_clang() -> Result<()> {
     let (sh, headers) = (shell()?, opencl::pinned_headers()?);
     for target in TARGETS {
         let manifest = abi::write_assertions(target, &headers, true)?;
-        cmd!(
-            sh,
-            "cargo check --quiet --target {target} --manifest-path {manifest}"
-        )
-        .run()?;
+        cmd!(sh, "cargo check --quiet --target {target} --manifest-path {manifest}").run()?;
     }
     Ok(())
 }

@@ -13,8 +13,7 @@ const PROCESS_PRNG: &str = "char SystemFunction036(void *, unsigned long);
     int ProcessPrng(void *data, unsigned long long size) { return SystemFunction036(data, size); }";
 
 /// An OpenCL.dll that which_library.rs recognises.
-const PLANTED: &str =
-    "int clGetPlatformIDs(unsigned size, void *list, void *count) { return -12345; }";
+const PLANTED: &str = "int clGetPlatformIDs(unsigned size, void *list, void *count) { return -12345; }";
 
 pub fn run() -> Result<()> {
     apt::install(&["wine", "wine64", "gcc-mingw-w64-x86-64-win32"])?;
@@ -39,25 +38,16 @@ pub fn run() -> Result<()> {
     };
     let expect = |expected: &str, case: &str, library: &Path| -> Result<()> {
         let mut wine = pocl.command("wine");
-        wine.arg(&executable)
-            .current_dir(&working)
-            .env("OPENCL_LIBRARY", library);
+        wine.arg(&executable).current_dir(&working).env("OPENCL_LIBRARY", library);
         let output = pocl.output_of(&mut wine);
-        ensure!(
-            output.status.success() && output.stdout == expected.as_bytes(),
-            "{case}: {output:?}"
-        );
+        ensure!(output.status.success() && output.stdout == expected.as_bytes(), "{case}: {output:?}");
         eprintln!("ok: {case}");
         Ok(())
     };
     let unset = Path::new("");
 
     install("alone.rs")?;
-    expect(
-        "",
-        "a buffer goes to PoCL and back, through an emulated 2.0 call",
-        unset,
-    )?;
+    expect("", "a buffer goes to PoCL and back, through an emulated 2.0 call", unset)?;
 
     install("which_library.rs")?;
     build_dll(sh, PLANTED, &working.join("OpenCL.dll"))?;
@@ -68,15 +58,9 @@ pub fn run() -> Result<()> {
     expect("planted", "the program's folder comes next", unset)?;
     sh.remove_path(beside.join("OpenCL.dll"))?;
     expect("none", "the working directory is never searched", unset)?;
-    expect(
-        "planted",
-        "OPENCL_LIBRARY names a file",
-        Path::new(r".\OpenCL.dll"),
-    )
+    expect("planted", "OPENCL_LIBRARY names a file", Path::new(r".\OpenCL.dll"))
 }
 
 fn build_dll(sh: &Shell, source: &str, dll: &Path) -> Result<()> {
-    Ok(cmd!(sh, "x86_64-w64-mingw32-gcc -shared -o {dll} -xc -")
-        .stdin(source)
-        .run()?)
+    Ok(cmd!(sh, "x86_64-w64-mingw32-gcc -shared -o {dll} -xc -").stdin(source).run()?)
 }

@@ -11,26 +11,15 @@ use std::path::Path;
 use xshell::Shell;
 
 /// Fills `folder` with `install`, unless an earlier run finished doing so for the same `packages`.
-pub fn once(
-    folder: &Path,
-    packages: &[&str],
-    install: impl FnOnce(&Shell) -> Result<()>,
-) -> Result<()> {
+pub fn once(folder: &Path, packages: &[&str], install: impl FnOnce(&Shell) -> Result<()>) -> Result<()> {
     let sh = Shell::new()?;
     let stamp = folder.join("installed.txt");
     let packages = packages.join(" ");
-    if sh
-        .read_file(&stamp)
-        .is_ok_and(|installed| installed == packages)
-    {
+    if sh.read_file(&stamp).is_ok_and(|installed| installed == packages) {
         return Ok(());
     }
     // OPENCL_SYS_CACHE may name a folder that holds the user's own files too.
-    ensure!(
-        stamp.exists() || !folder.exists(),
-        "{} is in the way: move it, or set OPENCL_SYS_CACHE",
-        folder.display()
-    );
+    ensure!(stamp.exists() || !folder.exists(), "{} is in the way: move it, or set OPENCL_SYS_CACHE", folder.display());
     eprintln!("Installing {packages} in {}", folder.display());
     sh.remove_path(folder)?;
     sh.write_file(&stamp, "unfinished")?;

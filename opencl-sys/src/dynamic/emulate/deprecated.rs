@@ -18,13 +18,7 @@ pub unsafe extern "system" fn create_image_2d(
     errcode_ret: *mut cl_int,
 ) -> cl_mem {
     let image_type = CL_MEM_OBJECT_IMAGE2D;
-    let shape = cl_image_desc {
-        image_type,
-        image_width,
-        image_height,
-        image_row_pitch,
-        ..Default::default()
-    };
+    let shape = cl_image_desc { image_type, image_width, image_height, image_row_pitch, ..Default::default() };
     // SAFETY: the caller's arguments.
     unsafe { create_image(context, flags, format, &shape, host_ptr, errcode_ret) }
 }
@@ -142,17 +136,12 @@ macro_rules! gl_texture {
             // SAFETY: the caller's arguments.
             unsafe {
                 match target {
-                    $targets => {
-                        clCreateFromGLTexture(context, flags, target, level, texture, errcode_ret)
-                    }
+                    $targets => clCreateFromGLTexture(context, flags, target, level, texture, errcode_ret),
                     _ => fail(CL_INVALID_VALUE, errcode_ret),
                 }
             }
         }
     };
 }
-gl_texture!(
-    gl_texture_2d,
-    GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_FIRST_CUBE_FACE..=GL_LAST_CUBE_FACE
-);
+gl_texture!(gl_texture_2d, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_FIRST_CUBE_FACE..=GL_LAST_CUBE_FACE);
 gl_texture!(gl_texture_3d, GL_TEXTURE_3D);

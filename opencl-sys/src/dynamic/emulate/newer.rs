@@ -13,17 +13,12 @@ use crate::dynamic::table::functions::*;
 
 /// The values that a list of pairs gives to up to three `keys`; `None` if it has another key, or
 /// one twice.
-unsafe fn values_of(
-    mut properties: *const cl_properties,
-    keys: &[cl_uint],
-) -> Option<[Option<cl_properties>; 3]> {
+unsafe fn values_of(mut properties: *const cl_properties, keys: &[cl_uint]) -> Option<[Option<cl_properties>; 3]> {
     let mut values = [None; 3];
     // SAFETY: the list is null or ends in 0, and a value follows each key.
     unsafe {
         while !properties.is_null() && *properties != 0 {
-            let at = keys
-                .iter()
-                .position(|&key| cl_properties::from(key) == *properties)?;
+            let at = keys.iter().position(|&key| cl_properties::from(key) == *properties)?;
             if values.get_mut(at)?.replace(*properties.add(1)).is_some() {
                 return None;
             }
@@ -34,12 +29,7 @@ unsafe fn values_of(
 }
 
 /// A function of an extension that the subject's platform advertises.
-unsafe fn extension_of(
-    subject: Subject,
-    extension: &str,
-    function: &CStr,
-    slot: Option<usize>,
-) -> Option<Address> {
+unsafe fn extension_of(subject: Subject, extension: &str, function: &CStr, slot: Option<usize>) -> Option<Address> {
     // SAFETY: the handle is the caller's, and live.
     let platform = unsafe { subject.platform() }.ok()?;
     from_extension(platform, extension, function, slot)
@@ -62,18 +52,10 @@ pub unsafe extern "system" fn create_queue(
             _ => CL_INVALID_VALUE,
         };
         let function = c"clCreateCommandQueueWithPropertiesKHR";
-        match extension_of(
-            Subject::of(context),
-            "cl_khr_create_command_queue",
-            function,
-            None,
-        ) {
-            Some(create) => create.typed::<clCreateCommandQueueWithPropertiesKHR_t>()(
-                context,
-                device,
-                properties,
-                errcode_ret,
-            ),
+        match extension_of(Subject::of(context), "cl_khr_create_command_queue", function, None) {
+            Some(create) => {
+                create.typed::<clCreateCommandQueueWithPropertiesKHR_t>()(context, device, properties, errcode_ret)
+            }
             None => fail(status, errcode_ret),
         }
     }
@@ -84,22 +66,14 @@ pub unsafe extern "system" fn create_sampler(
     properties: *const cl_sampler_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_sampler {
-    let keys = [
-        CL_SAMPLER_NORMALIZED_COORDS,
-        CL_SAMPLER_ADDRESSING_MODE,
-        CL_SAMPLER_FILTER_MODE,
-    ];
+    let keys = [CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE];
     let or = |value: Option<cl_properties>, default| value.map_or(Ok(default), cl_uint::try_from);
     // SAFETY: the caller's arguments.
     unsafe {
         let Some([normalized, addressing, filter]) = values_of(properties, &keys) else {
             return fail(CL_INVALID_VALUE, errcode_ret);
         };
-        match (
-            or(normalized, CL_TRUE),
-            or(addressing, CL_ADDRESS_CLAMP),
-            or(filter, CL_FILTER_NEAREST),
-        ) {
+        match (or(normalized, CL_TRUE), or(addressing, CL_ADDRESS_CLAMP), or(filter, CL_FILTER_NEAREST)) {
             (Ok(normalized @ (CL_FALSE | CL_TRUE)), Ok(addressing), Ok(filter)) => {
                 clCreateSampler(context, normalized, addressing, filter, errcode_ret)
             }
@@ -160,31 +134,13 @@ pub unsafe extern "system" fn create_image(
         let (row, slice) = (shape.image_row_pitch, shape.image_slice_pitch);
         let plain = shape.buffer.is_null() && shape.num_mip_levels == 0 && shape.num_samples == 0;
         match shape.image_type {
-            CL_MEM_OBJECT_IMAGE2D if plain => clCreateImage2D(
-                context,
-                flags,
-                format,
-                width,
-                height,
-                row,
-                host_ptr,
-                errcode_ret,
-            ),
-            CL_MEM_OBJECT_IMAGE3D if plain => clCreateImage3D(
-                context,
-                flags,
-                format,
-                width,
-                height,
-                depth,
-                row,
-                slice,
-                host_ptr,
-                errcode_ret,
-            ),
-            CL_MEM_OBJECT_IMAGE2D..=CL_MEM_OBJECT_IMAGE1D_BUFFER => {
-                fail(CL_INVALID_OPERATION, errcode_ret)
+            CL_MEM_OBJECT_IMAGE2D if plain => {
+                clCreateImage2D(context, flags, format, width, height, row, host_ptr, errcode_ret)
             }
+            CL_MEM_OBJECT_IMAGE3D if plain => {
+                clCreateImage3D(context, flags, format, width, height, depth, row, slice, host_ptr, errcode_ret)
+            }
+            CL_MEM_OBJECT_IMAGE2D..=CL_MEM_OBJECT_IMAGE1D_BUFFER => fail(CL_INVALID_OPERATION, errcode_ret),
             _ => fail(CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret),
         }
     }
@@ -217,16 +173,11 @@ unsafe fn count_reference(device: cl_device_id, function: &CStr, slot: usize) ->
     }
 }
 
-pub unsafe extern "system" fn extension_function(
-    platform: cl_platform_id,
-    name: *const c_char,
-) -> *mut c_void {
+pub unsafe extern "system" fn extension_function(platform: cl_platform_id, name: *const c_char) -> *mut c_void {
     // SAFETY: the caller's platform and C string.
     let found = unsafe {
         match Subject::of(platform).platform() {
-            Ok(platform) if !name.is_null() => {
-                platform.extension_function(CStr::from_ptr(name), None)
-            }
+            Ok(platform) if !name.is_null() => platform.extension_function(CStr::from_ptr(name), None),
             _ => None,
         }
     };

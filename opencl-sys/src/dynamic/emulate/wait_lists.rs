@@ -13,9 +13,7 @@ pub unsafe extern "system" fn marker(
     event: *mut cl_event,
 ) -> cl_int {
     // SAFETY: the caller's arguments.
-    status(count, events, &|| unsafe {
-        mark(queue, count, events, event)
-    })
+    status(count, events, &|| unsafe { mark(queue, count, events, event) })
 }
 
 pub unsafe extern "system" fn barrier(
@@ -30,20 +28,12 @@ pub unsafe extern "system" fn barrier(
             0 => clEnqueueBarrier(queue),
             _ => clEnqueueWaitForEvents(queue, count, events),
         })?;
-        if event.is_null() {
-            Ok(())
-        } else {
-            mark(queue, count, events, event)
-        }
+        if event.is_null() { Ok(()) } else { mark(queue, count, events, event) }
     })
 }
 
 /// Checks the list's form, and gives the new functions' code for a bad event.
-fn status(
-    count: cl_uint,
-    events: *const cl_event,
-    enqueue: &dyn Fn() -> Result<(), cl_int>,
-) -> cl_int {
+fn status(count: cl_uint, events: *const cl_event, enqueue: &dyn Fn() -> Result<(), cl_int>) -> cl_int {
     if (count == 0) != events.is_null() {
         return CL_INVALID_EVENT_WAIT_LIST;
     }
@@ -69,11 +59,7 @@ unsafe fn mark(
             }
             check(clEnqueueWaitForEvents(queue, count, events))?;
         }
-        if event.is_null() {
-            Ok(())
-        } else {
-            check(clEnqueueMarker(queue, event))
-        }
+        if event.is_null() { Ok(()) } else { check(clEnqueueMarker(queue, event)) }
     }
 }
 
@@ -99,11 +85,7 @@ unsafe fn mark_out_of_order(
     }
 }
 
-unsafe fn ask<T>(
-    queue: cl_command_queue,
-    name: cl_command_queue_info,
-    mut answer: T,
-) -> Result<T, cl_int> {
+unsafe fn ask<T>(queue: cl_command_queue, name: cl_command_queue_info, mut answer: T) -> Result<T, cl_int> {
     let room = (&raw mut answer).cast();
     // SAFETY: the caller's queue, and room of the size that is passed.
     check(unsafe { clGetCommandQueueInfo(queue, name, size_of::<T>(), room, null_mut()) })?;

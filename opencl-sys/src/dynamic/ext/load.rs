@@ -46,11 +46,7 @@ impl fmt::Display for Error {
             Reason::NoFunctions => "the platform hands out none of its functions",
             Reason::OtherRevision(revision) => {
                 let (major, minor) = (CL_VERSION_MAJOR(revision), CL_VERSION_MINOR(revision));
-                write!(
-                    f,
-                    "the platform has revision {major}.{minor}.{}",
-                    CL_VERSION_PATCH(revision)
-                )?;
+                write!(f, "the platform has revision {major}.{minor}.{}", CL_VERSION_PATCH(revision))?;
                 ", whose signatures may differ from these bindings'"
             }
         };
@@ -80,8 +76,7 @@ pub unsafe fn table<T>(
         false => Some(advertiser(platform, extension, revisions).map_err(refused)?),
     };
     let find = |&(name, slot): &(&'static str, Option<usize>)| match platform {
-        Some(platform) => platform
-            .extension_function(c_name(name), slot.map(|index| index * size_of::<Address>())),
+        Some(platform) => platform.extension_function(c_name(name), slot.map(|index| index * size_of::<Address>())),
         // SAFETY: a C string.
         None => Address::new(unsafe { clGetExtensionFunctionAddress(c_name(name).as_ptr()) }),
     };
@@ -107,10 +102,7 @@ fn advertiser(
         return Ok(platform);
     };
     let reported = platform.revisions(extension);
-    match reported
-        .iter()
-        .find(|revision| !(first..=last).contains(revision))
-    {
+    match reported.iter().find(|revision| !(first..=last).contains(revision)) {
         Some(other) => Err(Reason::OtherRevision(*other)),
         None if reported.is_empty() => Err(Reason::UnknownRevision),
         None => Ok(platform),

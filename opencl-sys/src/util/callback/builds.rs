@@ -35,8 +35,7 @@ impl<T: Send + 'static> Sender<T> {
         self.start(devices, tag, Kind::Built, move |count, devices| {
             let (options, no_data) = (options.as_ptr(), ptr::null_mut());
             // SAFETY: the program is retained, and keeps its devices alive.
-            let status =
-                unsafe { clBuildProgram(program.get(), count, devices, options, None, no_data) };
+            let status = unsafe { clBuildProgram(program.get(), count, devices, options, None, no_data) };
             (Some(program), Error::check("clBuildProgram", status))
         })
     }
@@ -99,12 +98,7 @@ impl<T: Send + 'static> Sender<T> {
         tag: T,
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise.
-        let (context, inputs) = unsafe {
-            (
-                retain_context(context)?,
-                retain_all(inputs.iter().copied())?,
-            )
-        };
+        let (context, inputs) = unsafe { (retain_context(context)?, retain_all(inputs.iter().copied())?) };
         let options = options.to_owned();
         self.start(devices, tag, Kind::Linked, move |count, devices| {
             let handles: Vec<_> = inputs.iter().map(Retained::get).collect();
@@ -141,11 +135,7 @@ impl<T: Send + 'static> Sender<T> {
             let (count, list) = counted(devices.list());
             let (program, result) = call(count, list);
             let log = program.as_ref().map(|made| log(made, devices.list()));
-            Build {
-                program,
-                result,
-                log: log.unwrap_or_default(),
-            }
+            Build { program, result, log: log.unwrap_or_default() }
         };
         let work = move || {
             // Kept outside, since dropping a build that never ran would release its programs.
@@ -188,9 +178,7 @@ fn counted<T>(list: &[T]) -> (cl_uint, *const T) {
 }
 
 /// The programs are live.
-unsafe fn retain_all(
-    programs: impl Iterator<Item = cl_program>,
-) -> Result<Vec<Retained<cl_program>>, Error> {
+unsafe fn retain_all(programs: impl Iterator<Item = cl_program>) -> Result<Vec<Retained<cl_program>>, Error> {
     // SAFETY: the caller's promise.
     let retain = |program| unsafe { retain_program(program) };
     programs.map(retain).collect()
@@ -200,8 +188,7 @@ unsafe fn retain_all(
 fn log(program: &Retained<cl_program>, chosen: &[cl_device_id]) -> String {
     let program = program.get();
     // SAFETY: the program is retained.
-    let mut devices =
-        unsafe { info::program(program, info::CL_PROGRAM_DEVICES) }.unwrap_or_default();
+    let mut devices = unsafe { info::program(program, info::CL_PROGRAM_DEVICES) }.unwrap_or_default();
     devices.retain(|device| chosen.is_empty() || chosen.contains(device));
     let part = |&device: &cl_device_id| {
         // SAFETY: the program keeps its devices alive.

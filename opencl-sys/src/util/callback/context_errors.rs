@@ -42,9 +42,7 @@ pub struct ContextErrors(Id);
 
 impl ContextErrors {
     /// The `pfn_notify` argument.
-    pub fn pfn_notify(
-        &self,
-    ) -> Option<unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void)> {
+    pub fn pfn_notify(&self) -> Option<unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void)> {
         Some(note_error)
     }
 
@@ -61,12 +59,7 @@ impl Drop for ContextErrors {
     }
 }
 
-unsafe extern "system" fn note_error(
-    words: *const c_char,
-    data: *const c_void,
-    size: usize,
-    user_data: *mut c_void,
-) {
+unsafe extern "system" fn note_error(words: *const c_char, data: *const c_void, size: usize, user_data: *mut c_void) {
     let (mut text, mut private_info) = (String::new(), Vec::new());
     if !words.is_null() {
         // SAFETY: the driver passes a C string.

@@ -19,8 +19,7 @@ impl<T: Send + 'static> Sender<T> {
     pub unsafe fn on_memory_destroyed(&self, memory: cl_mem, tag: T) -> Result<(), Error> {
         self.on_destroyed(tag, Kind::MemoryDestroyed, |user_data| {
             // SAFETY: the caller's promise; `user_data` points to nothing.
-            let status =
-                unsafe { clSetMemObjectDestructorCallback(memory, Some(note_gone), user_data) };
+            let status = unsafe { clSetMemObjectDestructorCallback(memory, Some(note_gone), user_data) };
             Error::check("clSetMemObjectDestructorCallback", status)
         })
     }
@@ -35,8 +34,7 @@ impl<T: Send + 'static> Sender<T> {
     pub unsafe fn on_context_destroyed(&self, context: cl_context, tag: T) -> Result<(), Error> {
         self.on_destroyed(tag, Kind::ContextDestroyed, |user_data| {
             // SAFETY: the caller's promise; `user_data` points to nothing.
-            let status =
-                unsafe { clSetContextDestructorCallback(context, Some(note_gone), user_data) };
+            let status = unsafe { clSetContextDestructorCallback(context, Some(note_gone), user_data) };
             Error::check("clSetContextDestructorCallback", status)
         })
     }

@@ -122,11 +122,7 @@ impl<T> Pending<T> {
 
     /// The status to send, if it is time. Both sources count: a callback may be given the awaited
     /// status for a failed event, or come before a query shows the new status.
-    fn outcome(
-        &mut self,
-        asked: Option<Result<cl_int, Error>>,
-        called_back: Option<cl_int>,
-    ) -> Option<cl_int> {
+    fn outcome(&mut self, asked: Option<Result<cl_int, Error>>, called_back: Option<cl_int>) -> Option<cl_int> {
         let (asked, error) = (asked.and_then(Result::ok), asked.and_then(Result::err));
         self.failed_queries = error.map_or(0, |_| self.failed_queries + 1);
         let unreadable = error.filter(|_| self.failed_queries == MOST_FAILED_QUERIES);
@@ -159,9 +155,7 @@ impl<T: Send> Watch for Mutex<Option<Pending<T>>> {
         }
         let mut slot = lock(self);
         let outcome = match (&mut *slot, note) {
-            (Some(pending), Note::Status(status)) => {
-                pending.outcome(pending.ask_in_background(), Some(status))
-            }
+            (Some(pending), Note::Status(status)) => pending.outcome(pending.ask_in_background(), Some(status)),
             (Some(pending), Note::Poll) => pending.outcome(pending.ask_in_background(), None),
             (Some(pending), Note::Run) => pending.outcome(Some(pending.ask()), None),
             _ => {
@@ -171,8 +165,7 @@ impl<T: Send> Watch for Mutex<Option<Pending<T>>> {
                 return true;
             }
         };
-        let Some((pending, status)) = outcome.and_then(|status| Some((slot.take()?, status)))
-        else {
+        let Some((pending, status)) = outcome.and_then(|status| Some((slot.take()?, status))) else {
             return false;
         };
         let (event, sender) = (pending.event, pending.sender);

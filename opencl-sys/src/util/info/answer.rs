@@ -77,11 +77,7 @@ impl<T: Plain> Read for T {
     fn read(source: impl Source, name: cl_uint, _: Option<Reader>) -> Result<Self, Fault> {
         let (mut answer, mut size) = (zero::<T>(), size_of::<T>());
         check(source(name, size, (&raw mut answer).cast(), &mut size))?;
-        if size == size_of::<T>() {
-            Ok(answer)
-        } else {
-            widen(answer, size).ok_or(Fault::Size(size))
-        }
+        if size == size_of::<T>() { Ok(answer) } else { widen(answer, size).ok_or(Fault::Size(size)) }
     }
 
     fn into_value(self) -> Value {
@@ -154,12 +150,7 @@ impl Read for Vec<Vec<u8>> {
             };
             let mut places: Vec<_> = binaries.iter_mut().map(place).collect();
             let size = size_of_val(places.as_slice());
-            check(source(
-                name,
-                size,
-                places.as_mut_ptr().cast(),
-                ptr::null_mut(),
-            ))?;
+            check(source(name, size, places.as_mut_ptr().cast(), ptr::null_mut()))?;
         }
         Ok(binaries)
     }
@@ -183,10 +174,7 @@ impl From<&cl_name_version> for NameVersion {
     fn from(raw: &cl_name_version) -> Self {
         let bytes = raw.name.map(|character| character.to_ne_bytes()[0]);
         let name = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
-        Self {
-            name: String::from_utf8_lossy(name).into(),
-            version: raw.version,
-        }
+        Self { name: String::from_utf8_lossy(name).into(), version: raw.version }
     }
 }
 

@@ -8,9 +8,7 @@ use crate::dynamic::table::functions::*;
 /// Every platform. With no library or no driver, the list is empty.
 pub fn platforms() -> Result<Vec<cl_platform_id>, Error> {
     // SAFETY: `handles` passes room for `room` handles.
-    list("clGetPlatformIDs", &|room, list, count| unsafe {
-        clGetPlatformIDs(room, list.cast(), count)
-    })
+    list("clGetPlatformIDs", &|room, list, count| unsafe { clGetPlatformIDs(room, list.cast(), count) })
 }
 
 /// A platform's devices of a type, such as `CL_DEVICE_TYPE_ALL`. None found is an empty list.
@@ -18,10 +16,7 @@ pub fn platforms() -> Result<Vec<cl_platform_id>, Error> {
 /// # Safety
 ///
 /// `platform` is a platform of the loaded library.
-pub unsafe fn devices(
-    platform: cl_platform_id,
-    device_type: cl_device_type,
-) -> Result<Vec<cl_device_id>, Error> {
+pub unsafe fn devices(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, Error> {
     // SAFETY: the caller's promise; `handles` passes room for `room` handles.
     list("clGetDeviceIDs", &|room, list, count| unsafe {
         clGetDeviceIDs(platform, device_type, room, list.cast(), count)

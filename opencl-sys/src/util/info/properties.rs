@@ -51,13 +51,7 @@ fn a_list_is_all_of_the_answer_or_an_error() {
 
 #[test]
 fn a_string_keeps_every_letter_and_no_nul() {
-    let letters = |bytes: &[u8]| -> Vec<u8> {
-        bytes
-            .iter()
-            .copied()
-            .filter(u8::is_ascii_alphabetic)
-            .collect()
-    };
+    let letters = |bytes: &[u8]| -> Vec<u8> { bytes.iter().copied().filter(u8::is_ascii_alphabetic).collect() };
     for answer in answers() {
         let text = read::<String>(&answer).ok().unwrap();
         assert_eq!(letters(text.as_bytes()), letters(&answer));

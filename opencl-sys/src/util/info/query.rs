@@ -31,12 +31,7 @@ impl<Of, T: Answer> Query<Of, T> {
     ///
     /// The driver answers `param_name` with the C form of `T`: see [`Answer`].
     pub const unsafe fn new(name: &'static str, param_name: cl_uint) -> Self {
-        Self {
-            name,
-            param_name,
-            reader: None,
-            types: PhantomData,
-        }
+        Self { name, param_name, reader: None, types: PhantomData }
     }
 
     /// The same query with a [`Value`] for an answer, so that it fits in a list with others.
@@ -64,8 +59,7 @@ impl<Of, T: Answer> Query<Of, T> {
 
     #[inline(always)]
     pub(super) fn ask(self, call: &'static str, source: impl Source) -> Result<T, Error> {
-        <T as Read>::read(source, self.param_name, self.reader)
-            .map_err(|fault| explain(call, self.name, fault))
+        <T as Read>::read(source, self.param_name, self.reader).map_err(|fault| explain(call, self.name, fault))
     }
 }
 
@@ -74,9 +68,7 @@ impl<Of, T: Answer> Query<Of, T> {
 fn explain(call: &'static str, query: &'static str, fault: Fault) -> Error {
     match fault {
         Fault::Status(code) => Error::detailed(call, code, Detail::Query(query)),
-        Fault::Size(size) => {
-            Error::detailed(call, CL_INVALID_VALUE, Detail::Misfit { query, size })
-        }
+        Fault::Size(size) => Error::detailed(call, CL_INVALID_VALUE, Detail::Misfit { query, size }),
     }
 }
 

@@ -42,16 +42,14 @@ impl fmt::Display for Value {
             Self::Text(text) => f.write_str(text),
             Self::Bytes(bytes) => bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")),
             Self::NameVersion(NameVersion { name, version }) => {
-                let [major, minor, patch] = [CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH]
-                    .map(|part| part(*version));
+                let [major, minor, patch] =
+                    [CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH].map(|part| part(*version));
                 write!(f, "{name}:{major}.{minor}.{patch}")
             }
-            Self::List(items) => (0..)
-                .zip(items)
-                .try_for_each(|(index, item)| write!(f, "{}{item}", gap(index))),
-            Self::Fields(fields) => (0..)
-                .zip(fields)
-                .try_for_each(|(index, (name, item))| write!(f, "{}{name}={item}", gap(index))),
+            Self::List(items) => (0..).zip(items).try_for_each(|(index, item)| write!(f, "{}{item}", gap(index))),
+            Self::Fields(fields) => {
+                (0..).zip(fields).try_for_each(|(index, (name, item))| write!(f, "{}{name}={item}", gap(index)))
+            }
         }
     }
 }

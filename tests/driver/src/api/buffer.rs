@@ -35,10 +35,7 @@ pub unsafe fn clCreateSubBuffer(
     region: *const c_void,
 ) -> Result<cl_mem> {
     let parent = Object::<Memory>::get(parent)?;
-    ensure(
-        kind == CL_BUFFER_CREATE_TYPE_REGION && !region.is_null(),
-        CL_INVALID_VALUE,
-    )?;
+    ensure(kind == CL_BUFFER_CREATE_TYPE_REGION && !region.is_null(), CL_INVALID_VALUE)?;
     let part = Memory::part_of(&parent, flags, *region.cast())?;
     Ok(Object::in_context(parent.context(), part).into_handle())
 }
@@ -55,16 +52,10 @@ pub unsafe fn clEnqueueReadBuffer(
     let (queue, buffer) = operands(queue, buffer)?;
     let source = buffer.range(offset, size)?;
     ensure(!host.is_null(), CL_INVALID_VALUE)?;
-    enqueue(
-        &queue,
-        CL_COMMAND_READ_BUFFER,
-        blocking,
-        events,
-        move || {
-            source.copy_to(host.cast(), size);
-            drop(buffer);
-        },
-    )
+    enqueue(&queue, CL_COMMAND_READ_BUFFER, blocking, events, move || {
+        source.copy_to(host.cast(), size);
+        drop(buffer);
+    })
 }
 
 pub unsafe fn clEnqueueWriteBuffer(
@@ -79,16 +70,10 @@ pub unsafe fn clEnqueueWriteBuffer(
     let (queue, buffer) = operands(queue, buffer)?;
     let target = buffer.range(offset, size)?;
     ensure(!host.is_null(), CL_INVALID_VALUE)?;
-    enqueue(
-        &queue,
-        CL_COMMAND_WRITE_BUFFER,
-        blocking,
-        events,
-        move || {
-            target.copy_from(host.cast(), size);
-            drop(buffer);
-        },
-    )
+    enqueue(&queue, CL_COMMAND_WRITE_BUFFER, blocking, events, move || {
+        target.copy_from(host.cast(), size);
+        drop(buffer);
+    })
 }
 
 pub unsafe fn clEnqueueCopyBuffer(
@@ -102,20 +87,11 @@ pub unsafe fn clEnqueueCopyBuffer(
 ) -> Result {
     let ((_, from), (queue, to)) = (operands(queue, from)?, operands(queue, to)?);
     let (source, target) = (from.range(from_offset, size)?, to.range(to_offset, size)?);
-    ensure(
-        source.addr().abs_diff(target.addr()) >= size,
-        CL_MEM_COPY_OVERLAP,
-    )?;
-    enqueue(
-        &queue,
-        CL_COMMAND_COPY_BUFFER,
-        CL_FALSE,
-        events,
-        move || {
-            target.copy_from(source, size);
-            drop((from, to));
-        },
-    )
+    ensure(source.addr().abs_diff(target.addr()) >= size, CL_MEM_COPY_OVERLAP)?;
+    enqueue(&queue, CL_COMMAND_COPY_BUFFER, CL_FALSE, events, move || {
+        target.copy_from(source, size);
+        drop((from, to));
+    })
 }
 
 pub unsafe fn clEnqueueFillBuffer(
@@ -129,23 +105,14 @@ pub unsafe fn clEnqueueFillBuffer(
 ) -> Result {
     let (queue, buffer) = operands(queue, buffer)?;
     let target = buffer.range(offset, size)?;
-    ensure(
-        step.is_power_of_two() && step <= 128 && offset % step == 0 && size % step == 0,
-        CL_INVALID_VALUE,
-    )?;
+    ensure(step.is_power_of_two() && step <= 128 && offset % step == 0 && size % step == 0, CL_INVALID_VALUE)?;
     let pattern = list(step as cl_uint, pattern.cast::<u8>(), CL_INVALID_VALUE)?.to_vec();
-    enqueue(
-        &queue,
-        CL_COMMAND_FILL_BUFFER,
-        CL_FALSE,
-        events,
-        move || {
-            for at in (0..size).step_by(step) {
-                target.add(at).copy_from(pattern.as_ptr(), step);
-            }
-            drop(buffer);
-        },
-    )
+    enqueue(&queue, CL_COMMAND_FILL_BUFFER, CL_FALSE, events, move || {
+        for at in (0..size).step_by(step) {
+            target.add(at).copy_from(pattern.as_ptr(), step);
+        }
+        drop(buffer);
+    })
 }
 
 pub unsafe fn clEnqueueMapBuffer(

@@ -59,17 +59,11 @@ pub(super) fn device_among(devices: &[Ref<Device>], handle: cl_device_id) -> Res
 pub(super) unsafe fn context_properties(
     list: *const cl_context_properties,
 ) -> Result<Properties<cl_context_properties>> {
-    let known = [
-        &[CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC],
-        &GL_PROPERTIES[..],
-    ]
-    .concat();
+    let known = [&[CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC], &GL_PROPERTIES[..]].concat();
     Properties::read(list, &known, CL_INVALID_PROPERTY)
 }
 
-pub(super) fn named_platform(
-    properties: &Properties<cl_context_properties>,
-) -> Result<Option<&'static Platform>> {
+pub(super) fn named_platform(properties: &Properties<cl_context_properties>) -> Result<Option<&'static Platform>> {
     match properties.get(CL_CONTEXT_PLATFORM) {
         None => Ok(None),
         Some(0) => Err(CL_INVALID_PLATFORM),
@@ -96,10 +90,7 @@ pub unsafe fn clCreateContext(
     }
     ensure(notify.is_some() || user_data.is_null(), CL_INVALID_VALUE)?;
     if let Some(user_sync) = properties.get(CL_CONTEXT_INTEROP_USER_SYNC) {
-        ensure(
-            platform.config.version >= version(1, 2) && matches!(user_sync, 0 | 1),
-            CL_INVALID_PROPERTY,
-        )?;
+        ensure(platform.config.version >= version(1, 2) && matches!(user_sync, 0 | 1), CL_INVALID_PROPERTY)?;
     }
     let context = Context {
         devices,
@@ -125,13 +116,7 @@ pub unsafe fn clCreateContextFromType(
     let platform = named_platform(&context_properties(properties)?)?;
     let platform = platform.unwrap_or(Platform::get(ptr::null_mut())?);
     let devices = device_handles(devices_of_type(platform, wanted)?);
-    clCreateContext(
-        properties,
-        devices.len() as cl_uint,
-        devices.as_ptr(),
-        notify,
-        user_data,
-    )
+    clCreateContext(properties, devices.len() as cl_uint, devices.as_ptr(), notify, user_data)
 }
 
 counted!(Context, clRetainContext, clReleaseContext);
@@ -141,9 +126,7 @@ pub unsafe fn clSetContextDestructorCallback(
     callback: Option<Destructor<cl_context>>,
     user_data: *mut c_void,
 ) -> Result {
-    Object::<Context>::get(context)?
-        .destructors
-        .add(callback, user_data)
+    Object::<Context>::get(context)?.destructors.add(callback, user_data)
 }
 
 pub unsafe fn clGetContextInfo(context: cl_context, query: cl_context_info) -> Result<Answer> {

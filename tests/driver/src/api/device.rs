@@ -36,10 +36,7 @@ pub(super) fn device_handles(devices: &[Ref<Device>]) -> Vec<cl_device_id> {
     devices.iter().map(Object::handle).collect()
 }
 
-pub(super) fn devices_of_type(
-    platform: &'static Platform,
-    wanted: cl_device_type,
-) -> Result<&'static [Ref<Device>]> {
+pub(super) fn devices_of_type(platform: &'static Platform, wanted: cl_device_type) -> Result<&'static [Ref<Device>]> {
     let is_valid = wanted == CL_DEVICE_TYPE_ALL || (1..2 * CL_DEVICE_TYPE_CUSTOM).contains(&wanted);
     ensure(is_valid, CL_INVALID_DEVICE_TYPE)?;
     match platform.devices() {
@@ -73,11 +70,7 @@ pub unsafe fn clGetDeviceInfo(device: cl_device_id, query: cl_device_info) -> Re
     let platform = device.header.platform;
     let config = &platform.config;
     let language = config.device_version().min(version(1, 2));
-    let ils: &[_] = if device.takes_il() {
-        &[("SPIR-V", version(1, 0))]
-    } else {
-        &[]
-    };
+    let ils: &[_] = if device.takes_il() { &[("SPIR-V", version(1, 0))] } else { &[] };
     let has_sub_groups = config.advertises("cl_khr_subgroups");
     Ok(match query {
         CL_DEVICE_NAME => text(format!("Test device {}", device.index)),
@@ -85,28 +78,14 @@ pub unsafe fn clGetDeviceInfo(device: cl_device_id, query: cl_device_info) -> Re
         CL_DEVICE_VERSION => version_text("OpenCL", config.device_version()),
         CL_DEVICE_NUMERIC_VERSION => one(config.device_version()),
         CL_DEVICE_OPENCL_C_VERSION => version_text("OpenCL C", language),
-        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR
-            if config.advertises("cl_khr_extended_versioning") =>
-        {
-            one(language)
-        }
+        CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR if config.advertises("cl_khr_extended_versioning") => one(language),
         CL_DEVICE_EXTENSIONS => names(&config.device_extensions),
         CL_DEVICE_EXTENSIONS_WITH_VERSION => names_with_versions(&config.device_extensions),
         CL_DEVICE_IL_VERSION => text(if device.takes_il() { "SPIR-V_1.0" } else { "" }),
         CL_DEVICE_ILS_WITH_VERSION => names_with_versions(ils),
-        CL_DEVICE_UUID => many(
-            &[
-                b"opencl-sys dev".as_slice(),
-                &[platform.index as u8, device.index as u8],
-            ]
-            .concat(),
-        ),
-        CL_DEVICE_MAX_NUM_SUB_GROUPS if has_sub_groups => {
-            one((MAX_WORK_GROUP_SIZE / SUB_GROUP_SIZE) as cl_uint)
-        }
-        _ if COMMAND_BUFFER_QUERIES.contains(&query)
-            && config.advertises("cl_khr_command_buffer") =>
-        {
+        CL_DEVICE_UUID => many(&[b"opencl-sys dev".as_slice(), &[platform.index as u8, device.index as u8]].concat()),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS if has_sub_groups => one((MAX_WORK_GROUP_SIZE / SUB_GROUP_SIZE) as cl_uint),
+        _ if COMMAND_BUFFER_QUERIES.contains(&query) && config.advertises("cl_khr_command_buffer") => {
             one::<cl_bitfield>(0)
         }
         _ => fixed_info(query).ok_or(CL_INVALID_VALUE)?,
@@ -124,18 +103,14 @@ fn fixed_info(query: cl_device_info) -> Option<Answer> {
         CL_DEVICE_LUID => one([0_u8; CL_LUID_SIZE]),
         CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => text("v0000-01-01-00"),
         CL_DEVICE_BUILT_IN_KERNELS => text(KERNEL_NAME),
-        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => {
-            names_with_versions(&[(KERNEL_NAME, version(1, 0))])
-        }
+        CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => names_with_versions(&[(KERNEL_NAME, version(1, 0))]),
         CL_DEVICE_PARENT_DEVICE => one::<cl_device_id>(ptr::null_mut()),
         CL_DEVICE_PARTITION_PROPERTIES => one::<cl_device_partition_property>(0),
         CL_DEVICE_EXECUTION_CAPABILITIES => one(CL_EXEC_KERNEL),
         CL_DEVICE_QUEUE_PROPERTIES => one(QUEUE_FLAGS),
         CL_DEVICE_SINGLE_FP_CONFIG => one(CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN),
         CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES | CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => {
-            one(CL_DEVICE_ATOMIC_ORDER_RELAXED
-                | CL_DEVICE_ATOMIC_ORDER_ACQ_REL
-                | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
+            one(CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
         }
         CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => one(CL_NONE),
         CL_DEVICE_LOCAL_MEM_TYPE => one(CL_GLOBAL),
@@ -163,9 +138,7 @@ fn fixed_info(query: cl_device_info) -> Option<Answer> {
         CL_DEVICE_MAX_COMPUTE_UNITS
         | CL_DEVICE_REFERENCE_COUNT
         | CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT
-        | CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => {
-            one::<cl_uint>(1)
-        }
+        | CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR..=CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => one::<cl_uint>(1),
 
         // What it does not have, by the type of the answer.
         CL_DEVICE_COMPILER_AVAILABLE
@@ -208,9 +181,7 @@ fn fixed_info(query: cl_device_info) -> Option<Answer> {
         CL_DEVICE_PARTITION_TYPE
         | CL_DEVICE_OPENCL_C_ALL_VERSIONS
         | CL_DEVICE_OPENCL_C_FEATURES
-        | CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS..=CL_DEVICE_SPIRV_CAPABILITIES => {
-            many::<u8>(&[])
-        }
+        | CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS..=CL_DEVICE_SPIRV_CAPABILITIES => many::<u8>(&[]),
         _ => return None,
     })
 }

@@ -45,11 +45,7 @@ fn nanoseconds() -> cl_ulong {
 }
 
 impl Event {
-    fn create(
-        context: &Ref<Context>,
-        queue: Option<Ref<Queue>>,
-        kind: cl_command_type,
-    ) -> Ref<Self> {
+    fn create(context: &Ref<Context>, queue: Option<Ref<Queue>>, kind: cl_command_type) -> Ref<Self> {
         let state = Mutex::new(State {
             status: CL_SUBMITTED,
             callbacks: Vec::new(),
@@ -58,15 +54,7 @@ impl Event {
             started_at: 0,
             ended_at: 0,
         });
-        Object::in_context(
-            context,
-            Self {
-                queue,
-                kind,
-                state,
-                ended: Condvar::new(),
-            },
-        )
+        Object::in_context(context, Self { queue, kind, state, ended: Condvar::new() })
     }
 
     pub fn of_command(queue: &Ref<Queue>, kind: cl_command_type) -> Ref<Self> {
@@ -84,14 +72,9 @@ impl Event {
     }
 
     pub fn wait(&self) -> Result {
-        let state = self
-            .ended
-            .wait_while(lock(&self.state), |state| state.status > CL_COMPLETE);
+        let state = self.ended.wait_while(lock(&self.state), |state| state.status > CL_COMPLETE);
         let status = state.unwrap_or_else(PoisonError::into_inner).status;
-        ensure(
-            status == CL_COMPLETE,
-            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-        )
+        ensure(status == CL_COMPLETE, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     }
 }
 
@@ -104,9 +87,8 @@ impl Object<Event> {
         }
         state.status = status;
         let due: Vec<_>;
-        (due, state.callbacks) = take(&mut state.callbacks)
-            .into_iter()
-            .partition(|callback| status <= callback.trigger);
+        (due, state.callbacks) =
+            take(&mut state.callbacks).into_iter().partition(|callback| status <= callback.trigger);
         let mut waiters = Vec::new();
         if status == CL_RUNNING {
             state.started_at = nanoseconds();
@@ -124,11 +106,7 @@ impl Object<Event> {
     }
 
     fn call(self: &Arc<Self>, callback: &Callback, status: cl_int) {
-        let reported = if status < CL_COMPLETE {
-            status
-        } else {
-            callback.trigger
-        };
+        let reported = if status < CL_COMPLETE { status } else { callback.trigger };
         // SAFETY: the application registered it for this event.
         unsafe { (callback.notify)(self.handle(), reported, callback.user_data) };
     }
@@ -153,13 +131,9 @@ counted!(Event, clRetainEvent, clReleaseEvent);
 
 pub unsafe fn clWaitForEvents(count: cl_uint, handles: *const cl_event) -> Result {
     let handles = list(count, handles, CL_INVALID_VALUE)?.iter();
-    let events: Vec<Ref<Event>> = handles
-        .map(|&handle| Object::get(handle))
-        .collect::<Result<_>>()?;
+    let events: Vec<Ref<Event>> = handles.map(|&handle| Object::get(handle)).collect::<Result<_>>()?;
     let first = events.first().ok_or(CL_INVALID_VALUE)?;
-    events
-        .iter()
-        .try_for_each(|event| event.shares_context_with(first))?;
+    events.iter().try_for_each(|event| event.shares_context_with(first))?;
     let outcomes: Vec<_> = events.iter().map(|event| event.wait()).collect();
     outcomes.into_iter().collect()
 }
@@ -171,15 +145,8 @@ pub unsafe fn clSetEventCallback(
     user_data: *mut c_void,
 ) -> Result {
     let event = Object::<Event>::get(event)?;
-    ensure(
-        (CL_COMPLETE..=CL_SUBMITTED).contains(&trigger),
-        CL_INVALID_VALUE,
-    )?;
-    let callback = Callback {
-        trigger,
-        notify: notify.ok_or(CL_INVALID_VALUE)?,
-        user_data,
-    };
+    ensure((CL_COMPLETE..=CL_SUBMITTED).contains(&trigger), CL_INVALID_VALUE)?;
+    let callback = Callback { trigger, notify: notify.ok_or(CL_INVALID_VALUE)?, user_data };
     let mut state = lock(&event.state);
     let status = state.status;
     if status > trigger {
@@ -205,15 +172,9 @@ pub unsafe fn clGetEventInfo(event: cl_event, query: cl_event_info) -> Result<An
 
 pub unsafe fn clGetEventProfilingInfo(event: cl_event, query: cl_profiling_info) -> Result<Answer> {
     let event = Object::<Event>::get(event)?;
-    let is_profiled = event
-        .queue
-        .as_ref()
-        .is_some_and(|queue| queue.has(CL_QUEUE_PROFILING_ENABLE));
+    let is_profiled = event.queue.as_ref().is_some_and(|queue| queue.has(CL_QUEUE_PROFILING_ENABLE));
     let state = lock(&event.state);
-    ensure(
-        is_profiled && state.status == CL_COMPLETE,
-        CL_PROFILING_INFO_NOT_AVAILABLE,
-    )?;
+    ensure(is_profiled && state.status == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE)?;
     Ok(one(match query {
         CL_PROFILING_COMMAND_QUEUED | CL_PROFILING_COMMAND_SUBMIT => state.queued_at,
         CL_PROFILING_COMMAND_START => state.started_at,

@@ -8,13 +8,8 @@ use crate::schedule::{Events, enqueue};
 /// The channel orders, with their numbers of channels.
 const ORDERS: [(cl_channel_order, usize); 4] = [(CL_R, 1), (CL_RG, 2), (CL_RGBA, 4), (CL_BGRA, 4)];
 /// The channel types, with their sizes.
-const TYPES: [(cl_channel_type, usize); 5] = [
-    (CL_UNORM_INT8, 1),
-    (CL_UNSIGNED_INT8, 1),
-    (CL_UNSIGNED_INT16, 2),
-    (CL_UNSIGNED_INT32, 4),
-    (CL_FLOAT, 4),
-];
+const TYPES: [(cl_channel_type, usize); 5] =
+    [(CL_UNORM_INT8, 1), (CL_UNSIGNED_INT8, 1), (CL_UNSIGNED_INT16, 2), (CL_UNSIGNED_INT32, 4), (CL_FLOAT, 4)];
 
 pub struct Image {
     pub kind: cl_mem_object_type,
@@ -32,26 +27,14 @@ impl Pitches {
     /// A pitch of 0 means no padding.
     fn new(pixel: usize, row: usize, slice: usize, [width, height, _]: [usize; 3]) -> Option<Self> {
         let at_least = |pitch, least| {
-            if pitch == 0 {
-                Some(least)
-            } else {
-                (pitch >= least).then_some(pitch)
-            }
+            if pitch == 0 { Some(least) } else { (pitch >= least).then_some(pitch) }
         };
         let row = at_least(row, pixel * width)?;
-        Some(Self([
-            pixel,
-            row,
-            at_least(slice, row.checked_mul(height)?)?,
-        ]))
+        Some(Self([pixel, row, at_least(slice, row.checked_mul(height)?)?]))
     }
 
     fn offset(self, place: [usize; 3]) -> usize {
-        self.0
-            .iter()
-            .zip(place)
-            .map(|(pitch, index)| pitch * index)
-            .sum()
+        self.0.iter().zip(place).map(|(pitch, index)| pitch * index).sum()
     }
 }
 
@@ -61,9 +44,7 @@ fn pixel_size(format: cl_image_format) -> Result<usize> {
     ensure(is_named, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)?;
     let find = |table: &[(cl_uint, usize)], wanted| {
         let found = table.iter().find(|(name, _)| *name == wanted);
-        found
-            .map(|(_, size)| *size)
-            .ok_or(CL_IMAGE_FORMAT_NOT_SUPPORTED)
+        found.map(|(_, size)| *size).ok_or(CL_IMAGE_FORMAT_NOT_SUPPORTED)
     };
     Ok(find(&ORDERS, format.image_channel_order)? * find(&TYPES, format.image_channel_data_type)?)
 }
@@ -90,30 +71,17 @@ pub unsafe fn clCreateImageWithProperties(
         _ => return Err(CL_INVALID_IMAGE_DESCRIPTOR),
     };
     let extent = [description.image_width, description.image_height, depth];
-    let is_plain = description.num_mip_levels == 0
-        && description.num_samples == 0
-        && description.buffer.is_null();
+    let is_plain = description.num_mip_levels == 0 && description.num_samples == 0 && description.buffer.is_null();
     let pitches_apply = row % pixel == 0 && (!host.is_null() || (row, slice) == (0, 0));
-    ensure(
-        is_plain && pitches_apply && !extent.contains(&0),
-        CL_INVALID_IMAGE_DESCRIPTOR,
-    )?;
-    ensure(
-        extent.iter().all(|side| *side <= MAX_IMAGE_SIDE),
-        CL_INVALID_IMAGE_SIZE,
-    )?;
+    ensure(is_plain && pitches_apply && !extent.contains(&0), CL_INVALID_IMAGE_DESCRIPTOR)?;
+    ensure(extent.iter().all(|side| *side <= MAX_IMAGE_SIDE), CL_INVALID_IMAGE_SIZE)?;
     let pitches = Pitches::new(pixel, row, slice, extent).ok_or(CL_INVALID_IMAGE_DESCRIPTOR)?;
     let mut memory = match Memory::new(flags, pitches.0[2].saturating_mul(depth), host) {
         Err(CL_INVALID_BUFFER_SIZE) => Err(CL_INVALID_IMAGE_SIZE),
         other => other,
     }?;
     memory.properties = Properties::read(properties, &[], CL_INVALID_PROPERTY)?;
-    memory.image = Some(Image {
-        kind,
-        format,
-        extent,
-        pitches,
-    });
+    memory.image = Some(Image { kind, format, extent, pitches });
     Ok(Object::in_context(&context, memory).into_handle())
 }
 
@@ -152,12 +120,7 @@ pub unsafe fn clCreateImage3D(
     host: *mut c_void,
 ) -> Result<cl_mem> {
     ensure(depth > 1, CL_INVALID_IMAGE_SIZE)?;
-    let description = describe(
-        CL_MEM_OBJECT_IMAGE3D,
-        [width, height, depth],
-        row_pitch,
-        slice_pitch,
-    );
+    let description = describe(CL_MEM_OBJECT_IMAGE3D, [width, height, depth], row_pitch, slice_pitch);
     clCreateImage(context, flags, format, &description, host).map_err(status_before_1_2)
 }
 
@@ -180,11 +143,7 @@ fn describe(
 }
 
 fn status_before_1_2(status: cl_int) -> cl_int {
-    if status == CL_INVALID_IMAGE_DESCRIPTOR {
-        CL_INVALID_IMAGE_SIZE
-    } else {
-        status
-    }
+    if status == CL_INVALID_IMAGE_DESCRIPTOR { CL_INVALID_IMAGE_SIZE } else { status }
 }
 
 pub unsafe fn clGetSupportedImageFormats(
@@ -199,10 +158,12 @@ pub unsafe fn clGetSupportedImageFormats(
     let mut formats = Vec::new();
     if matches!(kind, CL_MEM_OBJECT_IMAGE2D | CL_MEM_OBJECT_IMAGE3D) {
         for (image_channel_order, _) in ORDERS {
-            formats.extend(TYPES.map(|(image_channel_data_type, _)| cl_image_format {
-                image_channel_order,
-                image_channel_data_type,
-            }));
+            formats.extend(
+                TYPES.map(|(image_channel_data_type, _)| cl_image_format {
+                    image_channel_order,
+                    image_channel_data_type,
+                }),
+            );
         }
     }
     store_list(&formats, room, target, count)
@@ -247,27 +208,14 @@ macro_rules! transfer {
             let (length, rows) = rows(&memory, origin, region, row_pitch, slice_pitch)?;
             enqueue(&queue, $command, blocking, events, move || {
                 for (in_image, in_host) in rows {
-                    memory
-                        .start
-                        .add(in_image)
-                        .$copy(host.byte_add(in_host).cast(), length);
+                    memory.start.add(in_image).$copy(host.byte_add(in_host).cast(), length);
                 }
             })
         }
     };
 }
-transfer!(
-    clEnqueueReadImage,
-    CL_COMMAND_READ_IMAGE,
-    *mut c_void,
-    copy_to
-);
-transfer!(
-    clEnqueueWriteImage,
-    CL_COMMAND_WRITE_IMAGE,
-    *const c_void,
-    copy_from
-);
+transfer!(clEnqueueReadImage, CL_COMMAND_READ_IMAGE, *mut c_void, copy_to);
+transfer!(clEnqueueWriteImage, CL_COMMAND_WRITE_IMAGE, *const c_void, copy_from);
 
 /// The length of a region's rows, and where each starts in the image and in the host's memory.
 unsafe fn rows(
@@ -278,17 +226,9 @@ unsafe fn rows(
     slice_pitch: usize,
 ) -> Result<(usize, Vec<(usize, usize)>)> {
     let image = memory.image.as_ref().ok_or(CL_INVALID_MEM_OBJECT)?;
-    let triple = |values: *const usize| {
-        values
-            .cast::<[usize; 3]>()
-            .as_ref()
-            .copied()
-            .ok_or(CL_INVALID_VALUE)
-    };
+    let triple = |values: *const usize| values.cast::<[usize; 3]>().as_ref().copied().ok_or(CL_INVALID_VALUE);
     let (origin, region) = (triple(origin)?, triple(region)?);
-    let fits = |axis: usize| {
-        region[axis] > 0 && origin[axis].saturating_add(region[axis]) <= image.extent[axis]
-    };
+    let fits = |axis: usize| region[axis] > 0 && origin[axis].saturating_add(region[axis]) <= image.extent[axis];
     ensure((0..3).all(fits), CL_INVALID_VALUE)?;
     let pixel = image.pitches.0[0];
     let host = Pitches::new(pixel, row_pitch, slice_pitch, region).ok_or(CL_INVALID_VALUE)?;

@@ -1,8 +1,6 @@
 //! The built-in kernel, `add_constant(global uint *values, uint amount)`.
 
-use super::{
-    MAX_ALLOCATION, MAX_WORK_GROUP_SIZE, Memory, Program, Queue, SUB_GROUP_SIZE, device_among,
-};
+use super::{MAX_ALLOCATION, MAX_WORK_GROUP_SIZE, Memory, Program, Queue, SUB_GROUP_SIZE, device_among};
 use crate::prelude::*;
 use crate::schedule::{Events, enqueue};
 use std::sync::Mutex;
@@ -30,10 +28,7 @@ impl Kind for Kernel {
 
 impl Kernel {
     fn create(program: &Ref<Program>, arguments: Arguments) -> cl_kernel {
-        let kernel = Self {
-            program: program.clone(),
-            arguments: arguments.into(),
-        };
+        let kernel = Self { program: program.clone(), arguments: arguments.into() };
         Object::in_context(program.context(), kernel).into_handle()
     }
 
@@ -59,10 +54,7 @@ pub unsafe fn clCreateKernel(program: cl_program, name: *const c_char) -> Result
     let program = Object::<Program>::get(program)?;
     program.require_built()?;
     ensure(!name.is_null(), CL_INVALID_VALUE)?;
-    ensure(
-        CStr::from_ptr(name).to_str() == Ok(KERNEL_NAME),
-        CL_INVALID_KERNEL_NAME,
-    )?;
+    ensure(CStr::from_ptr(name).to_str() == Ok(KERNEL_NAME), CL_INVALID_KERNEL_NAME)?;
     Ok(Kernel::create(&program, Arguments::default()))
 }
 
@@ -90,12 +82,7 @@ pub unsafe fn clCloneKernel(kernel: cl_kernel) -> Result<cl_kernel> {
 
 counted!(Kernel, clRetainKernel, clReleaseKernel);
 
-pub unsafe fn clSetKernelArg(
-    kernel: cl_kernel,
-    index: cl_uint,
-    size: usize,
-    value: *const c_void,
-) -> Result {
+pub unsafe fn clSetKernelArg(kernel: cl_kernel, index: cl_uint, size: usize, value: *const c_void) -> Result {
     unsafe fn read<T>(size: usize, value: *const c_void) -> Result<T> {
         ensure(size == size_of::<T>(), CL_INVALID_ARG_SIZE)?;
         ensure(!value.is_null(), CL_INVALID_ARG_VALUE)?;
@@ -128,24 +115,11 @@ pub unsafe fn clEnqueueNDRangeKernel(
 ) -> Result {
     let global = global_sizes(dimensions, global)?;
     if let Ok(local) = list(dimensions, local, CL_INVALID_VALUE) {
-        let divides = global
-            .iter()
-            .zip(local)
-            .all(|(global, local)| global.checked_rem(*local) == Some(0));
-        ensure(
-            divides && work_items(local) <= MAX_WORK_GROUP_SIZE,
-            CL_INVALID_WORK_GROUP_SIZE,
-        )?;
+        let divides = global.iter().zip(local).all(|(global, local)| global.checked_rem(*local) == Some(0));
+        ensure(divides && work_items(local) <= MAX_WORK_GROUP_SIZE, CL_INVALID_WORK_GROUP_SIZE)?;
     }
     let first = offset.as_ref().copied().unwrap_or(0);
-    launch(
-        queue,
-        kernel,
-        CL_COMMAND_NDRANGE_KERNEL,
-        first,
-        global,
-        events,
-    )
+    launch(queue, kernel, CL_COMMAND_NDRANGE_KERNEL, first, global, events)
 }
 
 pub unsafe fn clEnqueueTask(queue: cl_command_queue, kernel: cl_kernel, events: Events) -> Result {
@@ -166,19 +140,12 @@ unsafe fn launch(
 ) -> Result {
     let (queue, kernel) = (Object::<Queue>::get(queue)?, Object::<Kernel>::get(kernel)?);
     kernel.shares_context_with(&queue)?;
-    let Arguments {
-        values: Some(buffer),
-        amount: Some(amount),
-    } = *lock(&kernel.arguments)
-    else {
+    let Arguments { values: Some(buffer), amount: Some(amount) } = *lock(&kernel.arguments) else {
         return Err(CL_INVALID_KERNEL_ARGS);
     };
     let (buffer, count) = (kernel.buffer(buffer)?, global[0]);
     let bytes = |values: usize| values.saturating_mul(size_of::<cl_uint>());
-    let values = buffer
-        .range(bytes(first), bytes(count))
-        .or(Err(CL_INVALID_GLOBAL_WORK_SIZE))?
-        .cast::<cl_uint>();
+    let values = buffer.range(bytes(first), bytes(count)).or(Err(CL_INVALID_GLOBAL_WORK_SIZE))?.cast::<cl_uint>();
     // Work-items that differ only in the higher dimensions add to the same value.
     let amount = amount.wrapping_mul(work_items(&global[1..]) as cl_uint);
     enqueue(&queue, kind, CL_FALSE, events, move || {
@@ -220,11 +187,7 @@ pub unsafe fn clGetKernelInfo(kernel: cl_kernel, query: cl_kernel_info) -> Resul
     })
 }
 
-pub unsafe fn clGetKernelArgInfo(
-    kernel: cl_kernel,
-    index: cl_uint,
-    query: cl_kernel_arg_info,
-) -> Result<Answer> {
+pub unsafe fn clGetKernelArgInfo(kernel: cl_kernel, index: cl_uint, query: cl_kernel_arg_info) -> Result<Answer> {
     Object::<Kernel>::get(kernel)?;
     let (address_space, type_name, name) = match index {
         0 => (CL_KERNEL_ARG_ADDRESS_GLOBAL, "uint*", "values"),
@@ -266,10 +229,7 @@ pub unsafe fn clGetKernelSubGroupInfo(
 ) -> Result<Answer> {
     let kernel = Object::<Kernel>::get(kernel)?;
     kernel.check_device(device)?;
-    ensure(
-        kernel.header.platform.config.advertises("cl_khr_subgroups"),
-        CL_INVALID_OPERATION,
-    )?;
+    ensure(kernel.header.platform.config.advertises("cl_khr_subgroups"), CL_INVALID_OPERATION)?;
     let sizes = || {
         let count = input_size / size_of::<usize>();
         ensure((1..=3).contains(&count), CL_INVALID_VALUE)?;
@@ -278,12 +238,10 @@ pub unsafe fn clGetKernelSubGroupInfo(
     Ok(one(match query {
         CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE => sizes().map(|_| SUB_GROUP_SIZE)?,
         CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE => work_items(sizes()?).div_ceil(SUB_GROUP_SIZE),
-        CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT => {
-            match sizes()?[0].saturating_mul(SUB_GROUP_SIZE) {
-                size @ ..=MAX_WORK_GROUP_SIZE => size,
-                _ => 0,
-            }
-        }
+        CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT => match sizes()?[0].saturating_mul(SUB_GROUP_SIZE) {
+            size @ ..=MAX_WORK_GROUP_SIZE => size,
+            _ => 0,
+        },
         CL_KERNEL_MAX_NUM_SUB_GROUPS => MAX_WORK_GROUP_SIZE / SUB_GROUP_SIZE,
         CL_KERNEL_COMPILE_NUM_SUB_GROUPS => 0,
         _ => return Err(CL_INVALID_VALUE),

@@ -60,9 +60,7 @@ impl Memory {
             CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR,
         ];
         let unknown = exclusive.iter().fold(flags, |rest, group| rest & !group);
-        let conflict = exclusive
-            .iter()
-            .any(|group| (flags & group).count_ones() > 1);
+        let conflict = exclusive.iter().any(|group| (flags & group).count_ones() > 1);
         ensure(unknown == 0 && !conflict, CL_INVALID_VALUE)?;
         ensure((1..=MAX_ALLOCATION).contains(&size), CL_INVALID_BUFFER_SIZE)?;
         let needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
@@ -79,28 +77,13 @@ impl Memory {
         Ok(Self::over(start, size, flags, Owner::Driver(layout)))
     }
 
-    pub fn part_of(
-        parent: &Ref<Self>,
-        flags: cl_mem_flags,
-        region: cl_buffer_region,
-    ) -> Result<Self> {
-        ensure(
-            parent.image.is_none() && parent.parent().is_none(),
-            CL_INVALID_MEM_OBJECT,
-        )?;
+    pub fn part_of(parent: &Ref<Self>, flags: cl_mem_flags, region: cl_buffer_region) -> Result<Self> {
+        ensure(parent.image.is_none() && parent.parent().is_none(), CL_INVALID_MEM_OBJECT)?;
         ensure(region.size > 0, CL_INVALID_BUFFER_SIZE)?;
         let start = parent.range(region.origin, region.size)?;
-        ensure(
-            region.origin % ALIGNMENT == 0,
-            CL_MISALIGNED_SUB_BUFFER_OFFSET,
-        )?;
+        ensure(region.origin % ALIGNMENT == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET)?;
         let flags = if flags == 0 { parent.flags } else { flags };
-        Ok(Self::over(
-            start,
-            region.size,
-            flags,
-            Owner::Parent(parent.clone()),
-        ))
+        Ok(Self::over(start, region.size, flags, Owner::Parent(parent.clone())))
     }
 
     fn over(start: *mut u8, size: usize, flags: cl_mem_flags, owner: Owner) -> Self {
@@ -118,10 +101,7 @@ impl Memory {
 
     /// Where `size` bytes at `offset` are, if they are inside.
     pub fn range(&self, offset: usize, size: usize) -> Result<*mut u8> {
-        ensure(
-            size > 0 && offset.checked_add(size).is_some_and(|end| end <= self.size),
-            CL_INVALID_VALUE,
-        )?;
+        ensure(size > 0 && offset.checked_add(size).is_some_and(|end| end <= self.size), CL_INVALID_VALUE)?;
         Ok(self.start.wrapping_add(offset))
     }
 
@@ -134,10 +114,7 @@ impl Memory {
 }
 
 /// A command's queue and memory object, which must have the same context.
-pub(super) unsafe fn operands(
-    queue: cl_command_queue,
-    memory: cl_mem,
-) -> Result<(Ref<Queue>, Ref<Memory>)> {
+pub(super) unsafe fn operands(queue: cl_command_queue, memory: cl_mem) -> Result<(Ref<Queue>, Ref<Memory>)> {
     let (queue, memory) = (Object::<Queue>::get(queue)?, Object::<Memory>::get(memory)?);
     memory.shares_context_with(&queue)?;
     Ok((queue, memory))
@@ -150,18 +127,13 @@ pub unsafe fn clSetMemObjectDestructorCallback(
     callback: Option<Destructor<cl_mem>>,
     user_data: *mut c_void,
 ) -> Result {
-    Object::<Memory>::get(memory)?
-        .destructors
-        .add(callback, user_data)
+    Object::<Memory>::get(memory)?.destructors.add(callback, user_data)
 }
 
 pub unsafe fn clGetMemObjectInfo(memory: cl_mem, query: cl_mem_info) -> Result<Answer> {
     let memory = Object::<Memory>::get(memory)?;
     Ok(match query {
-        CL_MEM_TYPE => one(memory
-            .image
-            .as_ref()
-            .map_or(CL_MEM_OBJECT_BUFFER, |image| image.kind)),
+        CL_MEM_TYPE => one(memory.image.as_ref().map_or(CL_MEM_OBJECT_BUFFER, |image| image.kind)),
         CL_MEM_FLAGS => one(memory.flags),
         CL_MEM_SIZE => one(memory.size),
         CL_MEM_HOST_PTR if memory.flags & CL_MEM_USE_HOST_PTR != 0 => one(memory.start),
@@ -170,9 +142,7 @@ pub unsafe fn clGetMemObjectInfo(memory: cl_mem, query: cl_mem_info) -> Result<A
         CL_MEM_REFERENCE_COUNT => one(memory.other_references()),
         CL_MEM_CONTEXT => one(memory.context().handle()),
         CL_MEM_ASSOCIATED_MEMOBJECT => one(memory.parent().map_or(ptr::null_mut(), Object::handle)),
-        CL_MEM_OFFSET => one(memory
-            .parent()
-            .map_or(0, |parent| memory.start.addr() - parent.start.addr())),
+        CL_MEM_OFFSET => one(memory.parent().map_or(0, |parent| memory.start.addr() - parent.start.addr())),
         CL_MEM_USES_SVM_POINTER => one(CL_FALSE),
         CL_MEM_PROPERTIES => memory.properties.answer(),
         _ => return Err(CL_INVALID_VALUE),
@@ -191,11 +161,5 @@ pub unsafe fn clEnqueueMigrateMemObjects(
     for &memory in list(count, handles, CL_INVALID_VALUE)? {
         operands(queue, memory)?;
     }
-    enqueue(
-        &Object::get(queue)?,
-        CL_COMMAND_MIGRATE_MEM_OBJECTS,
-        CL_FALSE,
-        events,
-        || {},
-    )
+    enqueue(&Object::get(queue)?, CL_COMMAND_MIGRATE_MEM_OBJECTS, CL_FALSE, events, || {})
 }

@@ -27,6 +27,6 @@ mod queue;
 mod sampler;
 
 pub use {
-    buffer::*, context::*, device::*, event::*, gl_sharing::*, image::*, kernel::*, memory::*,
-    platform::*, program::*, queue::*, sampler::*,
+    buffer::*, context::*, device::*, event::*, gl_sharing::*, image::*, kernel::*, memory::*, platform::*, program::*,
+    queue::*, sampler::*,
 };

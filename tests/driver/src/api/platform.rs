@@ -39,16 +39,8 @@ fn create_platforms() -> std::result::Result<Vec<Platform>, Box<dyn std::error::
             Some(previous) if config.shared_table => previous.dispatch.table,
             _ => new_table(index, &config)?,
         };
-        let dispatch = Dispatch {
-            table,
-            data: ptr::null_mut::<c_void>().into(),
-        };
-        platforms.push(Platform {
-            dispatch,
-            index,
-            config,
-            devices: OnceLock::new(),
-        });
+        let dispatch = Dispatch { table, data: ptr::null_mut::<c_void>().into() };
+        platforms.push(Platform { dispatch, index, config, devices: OnceLock::new() });
     }
     Ok(platforms)
 }
@@ -57,10 +49,7 @@ impl Platform {
     /// A null handle means the first platform.
     pub fn get(handle: cl_platform_id) -> Result<&'static Self> {
         let is_meant = |platform: &&Self| handle.is_null() || platform.handle() == handle;
-        all_platforms()
-            .iter()
-            .find(is_meant)
-            .ok_or(CL_INVALID_PLATFORM)
+        all_platforms().iter().find(is_meant).ok_or(CL_INVALID_PLATFORM)
     }
 
     pub fn handle(&self) -> cl_platform_id {
@@ -73,8 +62,7 @@ impl Platform {
 
     pub fn devices(&'static self) -> &'static [Ref<Device>] {
         let create = |index| Object::on_platform(self, Device { index });
-        self.devices
-            .get_or_init(|| (0..self.config.devices).map(create).collect())
+        self.devices.get_or_init(|| (0..self.config.devices).map(create).collect())
     }
 
     pub fn set_dispatch_data(&'static self, data: *mut c_void) {
@@ -90,11 +78,7 @@ pub(super) fn version_text(language: &str, version: cl_version) -> Answer {
     text(format!("{language} {major}.{minor} test driver"))
 }
 
-pub unsafe fn clGetPlatformIDs(
-    room: cl_uint,
-    target: *mut cl_platform_id,
-    count: *mut cl_uint,
-) -> Result {
+pub unsafe fn clGetPlatformIDs(room: cl_uint, target: *mut cl_platform_id, count: *mut cl_uint) -> Result {
     let handles: Vec<_> = all_platforms().iter().map(Platform::handle).collect();
     store_list(&handles, room, target, count)
 }

@@ -39,31 +39,13 @@ impl Kind for Program {
 
 impl Program {
     fn create(context: &Ref<Context>, devices: Vec<Ref<Device>>, origin: Origin) -> cl_program {
-        let status = if matches!(origin, Origin::BuiltIn) {
-            CL_BUILD_SUCCESS
-        } else {
-            CL_BUILD_NONE
-        };
-        let build = Mutex::new(Build {
-            status,
-            options: Vec::new(),
-        });
-        Object::in_context(
-            context,
-            Self {
-                devices,
-                origin,
-                build,
-            },
-        )
-        .into_handle()
+        let status = if matches!(origin, Origin::BuiltIn) { CL_BUILD_SUCCESS } else { CL_BUILD_NONE };
+        let build = Mutex::new(Build { status, options: Vec::new() });
+        Object::in_context(context, Self { devices, origin, build }).into_handle()
     }
 
     pub fn require_built(&self) -> Result {
-        ensure(
-            lock(&self.build).status == CL_BUILD_SUCCESS,
-            CL_INVALID_PROGRAM_EXECUTABLE,
-        )
+        ensure(lock(&self.build).status == CL_BUILD_SUCCESS, CL_INVALID_PROGRAM_EXECUTABLE)
     }
 
     fn needs_compiler(&self) -> bool {
@@ -74,9 +56,7 @@ impl Program {
     fn binaries(&self) -> Vec<Vec<u8>> {
         let binary = |device: &Ref<Device>| match self.needs_compiler() {
             true => Vec::new(),
-            false => [KERNEL_NAME, &"+".repeat(device.index)]
-                .concat()
-                .into_bytes(),
+            false => [KERNEL_NAME, &"+".repeat(device.index)].concat().into_bytes(),
         };
         self.devices.iter().map(binary).collect()
     }
@@ -88,10 +68,7 @@ unsafe fn devices_among(
     handles: *const cl_device_id,
 ) -> Result<Vec<Ref<Device>>> {
     let handles = list(count, handles, CL_INVALID_VALUE)?;
-    handles
-        .iter()
-        .map(|&handle| device_among(known, handle))
-        .collect()
+    handles.iter().map(|&handle| device_among(known, handle)).collect()
 }
 
 pub unsafe fn clCreateProgramWithSource(
@@ -102,48 +79,24 @@ pub unsafe fn clCreateProgramWithSource(
 ) -> Result<cl_program> {
     let context = Object::<Context>::get(context)?;
     let strings = list(count, strings, CL_INVALID_VALUE)?;
-    ensure(
-        count > 0 && !strings.contains(&ptr::null()),
-        CL_INVALID_VALUE,
-    )?;
+    ensure(count > 0 && !strings.contains(&ptr::null()), CL_INVALID_VALUE)?;
     let mut source = Vec::new();
     for (index, &string) in strings.iter().enumerate() {
-        source.extend(
-            match if lengths.is_null() {
-                0
-            } else {
-                *lengths.add(index)
-            } {
-                0 => CStr::from_ptr(string).to_bytes(),
-                length => slice::from_raw_parts(string.cast(), length),
-            },
-        );
+        source.extend(match if lengths.is_null() { 0 } else { *lengths.add(index) } {
+            0 => CStr::from_ptr(string).to_bytes(),
+            length => slice::from_raw_parts(string.cast(), length),
+        });
     }
-    Ok(Program::create(
-        &context,
-        context.devices.clone(),
-        Origin::Source(source),
-    ))
+    Ok(Program::create(&context, context.devices.clone(), Origin::Source(source)))
 }
 
-pub unsafe fn clCreateProgramWithIL(
-    context: cl_context,
-    il: *const c_void,
-    length: usize,
-) -> Result<cl_program> {
+pub unsafe fn clCreateProgramWithIL(context: cl_context, il: *const c_void, length: usize) -> Result<cl_program> {
     let context = Object::<Context>::get(context)?;
-    ensure(
-        context.devices.iter().any(|device| device.takes_il()),
-        CL_INVALID_OPERATION,
-    )?;
+    ensure(context.devices.iter().any(|device| device.takes_il()), CL_INVALID_OPERATION)?;
     ensure(!il.is_null(), CL_INVALID_VALUE)?;
     let il = slice::from_raw_parts(il.cast::<u8>(), length);
     ensure(il.starts_with(&SPIRV_MAGIC), CL_INVALID_VALUE)?;
-    Ok(Program::create(
-        &context,
-        context.devices.clone(),
-        Origin::Il(il.to_vec()),
-    ))
+    Ok(Program::create(&context, context.devices.clone(), Origin::Il(il.to_vec())))
 }
 
 pub use clCreateProgramWithIL as clCreateProgramWithILKHR;
@@ -158,20 +111,12 @@ pub unsafe fn clCreateProgramWithBinary(
 ) -> Result<cl_program> {
     let context = Object::<Context>::get(context)?;
     let devices = devices_among(&context.devices, count, devices)?;
-    let (lengths, binaries) = (
-        list(count, lengths, CL_INVALID_VALUE)?,
-        list(count, binaries, CL_INVALID_VALUE)?,
-    );
-    ensure(
-        count > 0 && !lengths.contains(&0) && !binaries.contains(&ptr::null()),
-        CL_INVALID_VALUE,
-    )?;
+    let (lengths, binaries) = (list(count, lengths, CL_INVALID_VALUE)?, list(count, binaries, CL_INVALID_VALUE)?);
+    ensure(count > 0 && !lengths.contains(&0) && !binaries.contains(&ptr::null()), CL_INVALID_VALUE)?;
     let mut outcome = Ok(());
     for (index, (&binary, &length)) in binaries.iter().zip(lengths).enumerate() {
-        let checked = ensure(
-            slice::from_raw_parts(binary, length).starts_with(KERNEL_NAME.as_bytes()),
-            CL_INVALID_BINARY,
-        );
+        let checked =
+            ensure(slice::from_raw_parts(binary, length).starts_with(KERNEL_NAME.as_bytes()), CL_INVALID_BINARY);
         if !statuses.is_null() {
             *statuses.add(index) = checked.err().unwrap_or(CL_SUCCESS);
         }
@@ -190,10 +135,7 @@ pub unsafe fn clCreateProgramWithBuiltInKernels(
     let devices = devices_among(&context.devices, count, devices)?;
     ensure(count > 0 && !names.is_null(), CL_INVALID_VALUE)?;
     let names = CStr::from_ptr(names).to_string_lossy();
-    ensure(
-        names.split(';').all(|name| name.trim() == KERNEL_NAME),
-        CL_INVALID_VALUE,
-    )?;
+    ensure(names.split(';').all(|name| name.trim() == KERNEL_NAME), CL_INVALID_VALUE)?;
     Ok(Program::create(&context, devices, Origin::BuiltIn))
 }
 
@@ -210,21 +152,10 @@ pub unsafe fn clBuildProgram(
     let program = Object::<Program>::get(handle)?;
     devices_among(&program.devices, count, devices)?;
     ensure(notify.is_some() || user_data.is_null(), CL_INVALID_VALUE)?;
-    ensure(
-        !matches!(program.origin, Origin::BuiltIn),
-        CL_INVALID_OPERATION,
-    )?;
+    ensure(!matches!(program.origin, Origin::BuiltIn), CL_INVALID_OPERATION)?;
     *lock(&program.build) = Build {
-        status: if program.needs_compiler() {
-            CL_BUILD_ERROR
-        } else {
-            CL_BUILD_SUCCESS
-        },
-        options: if options.is_null() {
-            Vec::new()
-        } else {
-            CStr::from_ptr(options).to_bytes().into()
-        },
+        status: if program.needs_compiler() { CL_BUILD_ERROR } else { CL_BUILD_SUCCESS },
+        options: if options.is_null() { Vec::new() } else { CStr::from_ptr(options).to_bytes().into() },
     };
     if let Some(notify) = notify {
         notify(handle, user_data);
@@ -243,10 +174,7 @@ pub unsafe fn clCompileProgram(
     notify: Option<Notify>,
     user_data: *mut c_void,
 ) -> Result {
-    ensure(
-        Object::<Program>::get(program)?.needs_compiler(),
-        CL_INVALID_OPERATION,
-    )?;
+    ensure(Object::<Program>::get(program)?.needs_compiler(), CL_INVALID_OPERATION)?;
     clBuildProgram(program, count, devices, options, notify, user_data)
 }
 
@@ -271,10 +199,7 @@ pub unsafe fn clSetProgramSpecializationConstant(
     value: *const c_void,
 ) -> Result {
     let program = Object::<Program>::get(program)?;
-    ensure(
-        program.devices.iter().any(|device| device.takes_il()),
-        CL_INVALID_OPERATION,
-    )?;
+    ensure(program.devices.iter().any(|device| device.takes_il()), CL_INVALID_OPERATION)?;
     ensure(matches!(program.origin, Origin::Il(_)), CL_INVALID_PROGRAM)?;
     ensure(!value.is_null(), CL_INVALID_VALUE)
 }
@@ -291,9 +216,7 @@ pub unsafe fn clGetProgramInfo(program: cl_program, query: cl_program_info) -> R
         (CL_PROGRAM_SOURCE, _) => text(""),
         (CL_PROGRAM_IL, Origin::Il(il)) => many(il),
         (CL_PROGRAM_IL, _) => many::<u8>(&[]),
-        (CL_PROGRAM_BINARY_SIZES, _) => {
-            many(&Vec::from_iter(program.binaries().iter().map(Vec::len)))
-        }
+        (CL_PROGRAM_BINARY_SIZES, _) => many(&Vec::from_iter(program.binaries().iter().map(Vec::len))),
         (CL_PROGRAM_BINARIES, _) => Answer::Binaries(program.binaries()),
         (CL_PROGRAM_NUM_KERNELS, _) => once_built(one::<usize>(1))?,
         (CL_PROGRAM_KERNEL_NAMES, _) => once_built(text(KERNEL_NAME))?,
@@ -315,9 +238,7 @@ pub unsafe fn clGetProgramBuildInfo(
     Ok(match query {
         CL_PROGRAM_BUILD_STATUS => one(build.status),
         CL_PROGRAM_BUILD_OPTIONS => text(&build.options),
-        CL_PROGRAM_BUILD_LOG if build.status == CL_BUILD_ERROR => {
-            text("error: this driver has no compiler")
-        }
+        CL_PROGRAM_BUILD_LOG if build.status == CL_BUILD_ERROR => text("error: this driver has no compiler"),
         CL_PROGRAM_BUILD_LOG => text(""),
         CL_PROGRAM_BINARY_TYPE if program.needs_compiler() => one(CL_PROGRAM_BINARY_TYPE_NONE),
         CL_PROGRAM_BINARY_TYPE => one(CL_PROGRAM_BINARY_TYPE_EXECUTABLE),

@@ -43,12 +43,7 @@ unsafe fn create(
     let on_device = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     ensure(flags & !(QUEUE_FLAGS | on_device) == 0, CL_INVALID_VALUE)?;
     ensure(flags & on_device == 0, CL_INVALID_QUEUE_PROPERTIES)?;
-    let queue = Queue {
-        backlog: Mutex::default(),
-        device,
-        flags,
-        properties,
-    };
+    let queue = Queue { backlog: Mutex::default(), device, flags, properties };
     Ok(Object::in_context(&context, queue).into_handle())
 }
 
@@ -68,28 +63,18 @@ pub unsafe fn clCreateCommandQueueWithProperties(
     let config = &Object::<Context>::get(context)?.header.platform.config;
     let flags_key = CL_QUEUE_PROPERTIES.into();
     let mut known = vec![flags_key];
-    if config.advertises("cl_khr_priority_hints")
-        || config.advertises("cl_khr_create_command_queue")
-    {
+    if config.advertises("cl_khr_priority_hints") || config.advertises("cl_khr_create_command_queue") {
         known.push(CL_QUEUE_PRIORITY_KHR);
     }
     let properties = Properties::read(properties, &known, CL_INVALID_VALUE)?;
-    create(
-        context,
-        device,
-        properties.get(flags_key).unwrap_or(0),
-        properties,
-    )
+    create(context, device, properties.get(flags_key).unwrap_or(0), properties)
 }
 
 pub use clCreateCommandQueueWithProperties as clCreateCommandQueueWithPropertiesKHR;
 
 counted!(Queue, clRetainCommandQueue, clReleaseCommandQueue);
 
-pub unsafe fn clGetCommandQueueInfo(
-    queue: cl_command_queue,
-    query: cl_command_queue_info,
-) -> Result<Answer> {
+pub unsafe fn clGetCommandQueueInfo(queue: cl_command_queue, query: cl_command_queue_info) -> Result<Answer> {
     let queue = Object::<Queue>::get(queue)?;
     Ok(match query {
         CL_QUEUE_CONTEXT => one(queue.context().handle()),
@@ -120,62 +105,25 @@ pub unsafe fn clFinish(queue: cl_command_queue) -> Result {
 }
 
 pub unsafe fn clEnqueueMarkerWithWaitList(queue: cl_command_queue, events: Events) -> Result {
-    enqueue(
-        &Object::get(queue)?,
-        CL_COMMAND_MARKER,
-        CL_FALSE,
-        events,
-        || {},
-    )
+    enqueue(&Object::get(queue)?, CL_COMMAND_MARKER, CL_FALSE, events, || {})
 }
 
 pub unsafe fn clEnqueueBarrierWithWaitList(queue: cl_command_queue, events: Events) -> Result {
-    enqueue(
-        &Object::get(queue)?,
-        CL_COMMAND_BARRIER,
-        CL_FALSE,
-        events,
-        || {},
-    )
+    enqueue(&Object::get(queue)?, CL_COMMAND_BARRIER, CL_FALSE, events, || {})
 }
 
 pub unsafe fn clEnqueueMarker(queue: cl_command_queue, event: *mut cl_event) -> Result {
     ensure(!event.is_null(), CL_INVALID_VALUE)?;
-    clEnqueueMarkerWithWaitList(
-        queue,
-        Events {
-            count: 0,
-            wait_list: ptr::null(),
-            event,
-        },
-    )
+    clEnqueueMarkerWithWaitList(queue, Events { count: 0, wait_list: ptr::null(), event })
 }
 
 pub unsafe fn clEnqueueBarrier(queue: cl_command_queue) -> Result {
-    clEnqueueBarrierWithWaitList(
-        queue,
-        Events {
-            count: 0,
-            wait_list: ptr::null(),
-            event: ptr::null_mut(),
-        },
-    )
+    clEnqueueBarrierWithWaitList(queue, Events { count: 0, wait_list: ptr::null(), event: ptr::null_mut() })
 }
 
-pub unsafe fn clEnqueueWaitForEvents(
-    queue: cl_command_queue,
-    count: cl_uint,
-    wait_list: *const cl_event,
-) -> Result {
+pub unsafe fn clEnqueueWaitForEvents(queue: cl_command_queue, count: cl_uint, wait_list: *const cl_event) -> Result {
     ensure(count > 0 && !wait_list.is_null(), CL_INVALID_VALUE)?;
-    match clEnqueueBarrierWithWaitList(
-        queue,
-        Events {
-            count,
-            wait_list,
-            event: ptr::null_mut(),
-        },
-    ) {
+    match clEnqueueBarrierWithWaitList(queue, Events { count, wait_list, event: ptr::null_mut() }) {
         Err(CL_INVALID_EVENT_WAIT_LIST) => Err(CL_INVALID_EVENT),
         other => other,
     }
@@ -187,8 +135,6 @@ pub unsafe fn clCreateCommandBufferKHR(
     queues: *const cl_command_queue,
     _: *const cl_properties,
 ) -> Result<*mut c_void> {
-    let first = list(count, queues, CL_INVALID_VALUE)?
-        .first()
-        .ok_or(CL_INVALID_VALUE)?;
+    let first = list(count, queues, CL_INVALID_VALUE)?.first().ok_or(CL_INVALID_VALUE)?;
     Ok(Object::<Queue>::get(*first)?.handle().cast())
 }

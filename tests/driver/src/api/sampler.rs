@@ -38,24 +38,14 @@ pub unsafe fn clCreateSampler(
     addressing: cl_addressing_mode,
     filter: cl_filter_mode,
 ) -> Result<cl_sampler> {
-    Sampler {
-        normalized,
-        addressing,
-        filter,
-        properties: Properties::default(),
-    }
-    .create(context)
+    Sampler { normalized, addressing, filter, properties: Properties::default() }.create(context)
 }
 
 pub unsafe fn clCreateSamplerWithProperties(
     context: cl_context,
     properties: *const cl_sampler_properties,
 ) -> Result<cl_sampler> {
-    let known = [
-        CL_SAMPLER_NORMALIZED_COORDS,
-        CL_SAMPLER_ADDRESSING_MODE,
-        CL_SAMPLER_FILTER_MODE,
-    ];
+    let known = [CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE];
     let properties = Properties::read(properties, &known.map(Into::into), CL_INVALID_VALUE)?;
     let value = |key: cl_sampler_info, default| match properties.get(key.into()) {
         Some(value) => cl_uint::try_from(value).or(Err(CL_INVALID_VALUE)),

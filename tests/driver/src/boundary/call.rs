@@ -47,9 +47,7 @@ impl Subject {
         let Self::Object(handle) = self else {
             return None;
         };
-        Object::get(handle.cast())
-            .ok()
-            .or_else(|| Header::of(handle)?.context.clone())
+        Object::get(handle.cast()).ok().or_else(|| Header::of(handle)?.context.clone())
     }
 }
 
@@ -70,11 +68,7 @@ impl Call {
         })
     }
 
-    pub unsafe fn query(
-        self,
-        query: cl_uint,
-        serve: impl FnOnce() -> Result<Answer>,
-    ) -> Result<Answer> {
+    pub unsafe fn query(self, query: cl_uint, serve: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
         self.run(|platform| {
             let answer = serve()?;
             ensure(is_known(query, &platform.config), CL_INVALID_VALUE)?;
@@ -89,16 +83,9 @@ impl Call {
 
     unsafe fn admit(&self) -> Result<&'static Platform> {
         let owner = all_platforms().get(self.owner);
-        let platform = self
-            .subject
-            .platform()
-            .or(owner)
-            .or(all_platforms().first());
+        let platform = self.subject.platform().or(owner).or(all_platforms().first());
         let platform = platform.ok_or(CL_PLATFORM_NOT_FOUND_KHR)?;
-        ensure(
-            owner.is_none_or(|owner| ptr::eq(owner, platform)),
-            CL_INVALID_PLATFORM,
-        )?;
+        ensure(owner.is_none_or(|owner| ptr::eq(owner, platform)), CL_INVALID_PLATFORM)?;
         platform.config.misbehaviour.before(self.function)?;
         Ok(platform)
     }

@@ -26,10 +26,7 @@ opencl_sys::with_functions!(exports);
 
 /// Crashes where a loader would.
 unsafe fn require(function: &str, subject: Subject) {
-    if subject
-        .platform()
-        .is_some_and(|platform| table::address(&platform.config, function).is_none())
-    {
+    if subject.platform().is_some_and(|platform| table::address(&platform.config, function).is_none()) {
         die(function, "is not in this platform's table");
     }
 }

@@ -55,22 +55,15 @@ extension_functions! {
 
 /// Serves `clGetExtensionFunctionAddress` and its form with a platform.
 pub unsafe fn extension_function(platform: &Platform, name: *const c_char) -> Result<*mut c_void> {
-    let any_is_version_2 = all_platforms()
-        .iter()
-        .any(|any| matches!(any.config.icd, Icd::Version2 | Icd::PureVersion2));
-    let advertised: [fn(&Config, &str) -> _; MAX_PLATFORMS] = [
-        advertised::<0>,
-        advertised::<1>,
-        advertised::<2>,
-        advertised::<3>,
-    ];
+    let any_is_version_2 =
+        all_platforms().iter().any(|any| matches!(any.config.icd, Icd::Version2 | Icd::PureVersion2));
+    let advertised: [fn(&Config, &str) -> _; MAX_PLATFORMS] =
+        [advertised::<0>, advertised::<1>, advertised::<2>, advertised::<3>];
     Ok(match function_name(name) {
         "clIcdGetPlatformIDsKHR" => root::clGetPlatformIDs::<ANY_PLATFORM> as *mut c_void,
         // ocl-icd asks for this by name before it trusts the table.
         "clGetPlatformInfo" => root::clGetPlatformInfo::<ANY_PLATFORM> as *mut c_void,
-        "clIcdGetFunctionAddressForPlatformKHR" if any_is_version_2 => {
-            function_for_loader as *mut c_void
-        }
+        "clIcdGetFunctionAddressForPlatformKHR" if any_is_version_2 => function_for_loader as *mut c_void,
         "clIcdSetPlatformDispatchDataKHR" if any_is_version_2 => set_dispatch_data as *mut c_void,
         "clTakeRecordTEST" => take_record as *mut c_void,
         name => advertised[platform.index](&platform.config, name),
@@ -78,21 +71,13 @@ pub unsafe fn extension_function(platform: &Platform, name: *const c_char) -> Re
 }
 
 unsafe fn function_name<'a>(name: *const c_char) -> &'a str {
-    if name.is_null() {
-        ""
-    } else {
-        CStr::from_ptr(name).to_str().unwrap_or_default()
-    }
+    if name.is_null() { "" } else { CStr::from_ptr(name).to_str().unwrap_or_default() }
 }
 
 /// The `clGetExtensionFunctionAddress` of platform number `index`.
 pub fn lookup_of(index: usize) -> *mut c_void {
     unsafe extern "system" fn lookup<const OWNER: usize>(name: *const c_char) -> *mut c_void {
-        let call = Call {
-            function: "clGetExtensionFunctionAddress",
-            subject: Subject::NONE,
-            owner: OWNER,
-        };
+        let call = Call { function: "clGetExtensionFunctionAddress", subject: Subject::NONE, owner: OWNER };
         Returned::from(call.command(|| extension_function(&all_platforms()[OWNER], name)))
     }
     let lookups: [clGetExtensionFunctionAddress_t; MAX_PLATFORMS] =
@@ -101,15 +86,10 @@ pub fn lookup_of(index: usize) -> *mut c_void {
 }
 
 /// `clIcdGetFunctionAddressForPlatformKHR`, from which a loader fills a table of its own.
-unsafe extern "system" fn function_for_loader(
-    platform: cl_platform_id,
-    name: *const c_char,
-) -> *mut c_void {
+unsafe extern "system" fn function_for_loader(platform: cl_platform_id, name: *const c_char) -> *mut c_void {
     Returned::from(Platform::get(platform).and_then(|platform| {
         match table::address(&platform.config, function_name(name)) {
-            Some(_) if function_name(name) == "clGetExtensionFunctionAddress" => {
-                Ok(lookup_of(platform.index))
-            }
+            Some(_) if function_name(name) == "clGetExtensionFunctionAddress" => Ok(lookup_of(platform.index)),
             Some(address) => Ok(address),
             None => extension_function(platform, name),
         }
@@ -122,7 +102,5 @@ extern "system" fn set_dispatch_data(platform: cl_platform_id, data: *mut c_void
 }
 
 pub extern "system" fn take_record(platform: cl_platform_id) -> *const c_char {
-    Platform::get(platform).map_or(ptr::null(), |platform| {
-        platform.config.misbehaviour.take_record()
-    })
+    Platform::get(platform).map_or(ptr::null(), |platform| platform.config.misbehaviour.take_record())
 }

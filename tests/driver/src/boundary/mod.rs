@@ -12,8 +12,5 @@ pub use table::new_table;
 
 /// Whether the driver has an entry point of this name.
 pub fn is_function(name: &str) -> bool {
-    entry::root::FUNCTIONS
-        .iter()
-        .any(|function| function.name == name)
-        || extensions::NAMES.contains(&name)
+    entry::root::FUNCTIONS.iter().any(|function| function.name == name) || extensions::NAMES.contains(&name)
 }

@@ -16,10 +16,7 @@ macro_rules! slot {
 
 /// The size of the table in the headers of a version.
 fn table_size(config: &Config) -> usize {
-    match (
-        CL_VERSION_MAJOR(config.version),
-        CL_VERSION_MINOR(config.version),
-    ) {
+    match (CL_VERSION_MAJOR(config.version), CL_VERSION_MINOR(config.version)) {
         (1, 0) => slot!(clSetEventCallback),
         (1, 1) => slot!(clCreateSubDevices),
         (1, _) => slot!(clCreateCommandQueueWithProperties),
@@ -32,12 +29,7 @@ fn table_size(config: &Config) -> usize {
 }
 
 fn has(config: &Config, function: &Function) -> bool {
-    function.offset < table_size(config)
-        && !config
-            .misbehaviour
-            .null
-            .iter()
-            .any(|name| name == function.name)
+    function.offset < table_size(config) && !config.misbehaviour.null.iter().any(|name| name == function.name)
 }
 
 /// The entry point of a core or OpenGL sharing function, if the platform has it.

@@ -48,9 +48,7 @@ impl Misbehaviour {
     }
 
     pub fn distort(&self, query: cl_uint, answer: Answer) -> Answer {
-        self.odd
-            .iter()
-            .fold(answer, |answer, odd| odd.apply(query, answer))
+        self.odd.iter().fold(answer, |answer, odd| odd.apply(query, answer))
     }
 
     pub fn take_record(&self) -> *const c_char {
@@ -79,17 +77,10 @@ impl Fault {
             Some((function, call)) => (function, Some(call.parse().ok()?)),
             None => (text, None),
         };
-        is_function(function).then(|| Self {
-            function: function.into(),
-            only_call,
-            calls: 0.into(),
-        })
+        is_function(function).then(|| Self { function: function.into(), only_call, calls: 0.into() })
     }
 
     fn strikes(&self, function: &str) -> bool {
-        self.function == function
-            && self
-                .only_call
-                .is_none_or(|call| call == self.calls.fetch_add(1, SeqCst) + 1)
+        self.function == function && self.only_call.is_none_or(|call| call == self.calls.fetch_add(1, SeqCst) + 1)
     }
 }

@@ -30,24 +30,15 @@ impl Odd {
             "absurd-size" => (CL_DRIVER_VERSION, Change::AbsurdSize),
             _ => return None,
         };
-        Some(Self {
-            query: chosen.unwrap_or(usual),
-            change,
-        })
+        Some(Self { query: chosen.unwrap_or(usual), change })
     }
 
     pub fn platform_version(words: &str) -> Self {
-        Self {
-            query: CL_PLATFORM_VERSION,
-            change: Change::Text(words.replace('_', " ").into()),
-        }
+        Self { query: CL_PLATFORM_VERSION, change: Change::Text(words.replace('_', " ").into()) }
     }
 
     pub fn device_version(words: &str) -> Self {
-        Self {
-            query: CL_DEVICE_VERSION,
-            ..Self::platform_version(words)
-        }
+        Self { query: CL_DEVICE_VERSION, ..Self::platform_version(words) }
     }
 
     pub fn apply(&self, query: cl_uint, answer: Answer) -> Answer {
@@ -55,9 +46,7 @@ impl Odd {
             (_, answer) if query != self.query => answer,
             (Change::Text(bytes), _) => text(bytes),
             (Change::AbsurdSize, _) => Answer::Size(usize::MAX / 2),
-            (Change::Truncate(size), Answer::Bytes(bytes)) => {
-                many(&bytes[..bytes.len().min(*size)])
-            }
+            (Change::Truncate(size), Answer::Bytes(bytes)) => many(&bytes[..bytes.len().min(*size)]),
             (Change::ExtraByte, Answer::Bytes(bytes)) => many(&[&bytes[..], &[0]].concat()),
             (_, answer) => answer,
         }

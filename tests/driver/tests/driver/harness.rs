@@ -6,15 +6,11 @@ use std::ptr::{null, null_mut};
 use test_support::{Setup, cdylib};
 
 pub fn under_loader(options: &str) -> Setup {
-    Setup::new()
-        .driver(cdylib("test_driver"))
-        .env("TEST_DRIVER", options)
+    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
 }
 
 pub fn without_loader(options: &str) -> Setup {
-    Setup::new()
-        .env("OPENCL_LIBRARY", cdylib("test_driver"))
-        .env("TEST_DRIVER", options)
+    Setup::new().env("OPENCL_LIBRARY", cdylib("test_driver")).env("TEST_DRIVER", options)
 }
 
 /// Calls a function whose last parameter is `errcode_ret`.
@@ -31,9 +27,7 @@ pub(crate) use create;
 /// The answer to a query, as a list of `T`.
 macro_rules! info {
     ($function:ident($handle:expr, $query:expr) as $type:ty) => {
-        $crate::harness::ask::<_, $type>(|size, value, size_ret| {
-            $function($handle, $query, size, value, size_ret)
-        })
+        $crate::harness::ask::<_, $type>(|size, value, size_ret| $function($handle, $query, size, value, size_ret))
     };
 }
 pub(crate) use info;
@@ -43,10 +37,7 @@ pub unsafe fn ask<F: Fn(usize, *mut c_void, *mut usize) -> cl_int, T>(query: F) 
     assert_eq!(query(0, null_mut(), &mut size), CL_SUCCESS);
     assert_eq!(size % size_of::<T>(), 0);
     let mut values = Vec::<T>::with_capacity(size / size_of::<T>());
-    assert_eq!(
-        query(size, values.as_mut_ptr().cast(), null_mut()),
-        CL_SUCCESS
-    );
+    assert_eq!(query(size, values.as_mut_ptr().cast(), null_mut()), CL_SUCCESS);
     values.set_len(size / size_of::<T>());
     values
 }
@@ -55,10 +46,7 @@ pub unsafe fn ask<F: Fn(usize, *mut c_void, *mut usize) -> cl_int, T>(query: F) 
 pub unsafe fn first_device() -> (cl_platform_id, cl_device_id) {
     let (mut platform, mut device) = (null_mut(), null_mut());
     assert_eq!(clGetPlatformIDs(1, &mut platform, null_mut()), CL_SUCCESS);
-    assert_eq!(
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()),
-        CL_SUCCESS
-    );
+    assert_eq!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()), CL_SUCCESS);
     (platform, device)
 }
 
@@ -68,11 +56,5 @@ pub unsafe fn new_context(device: cl_device_id) -> cl_context {
 
 pub unsafe fn new_buffer(context: cl_context, values: &[u32]) -> cl_mem {
     let host = values.as_ptr().cast_mut().cast();
-    create!(clCreateBuffer(
-        context,
-        CL_MEM_COPY_HOST_PTR,
-        size_of_val(values),
-        host
-    ))
-    .unwrap()
+    create!(clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size_of_val(values), host)).unwrap()
 }

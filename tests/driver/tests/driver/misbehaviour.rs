@@ -21,13 +21,7 @@ fn the_table_ends_with_its_version() {
         slot(next_version - size_of::<usize>());
         assert_ne!(slot(offset_of!(cl_icd_dispatch, clFinish)), 0);
         assert_eq!(slot(offset_of!(cl_icd_dispatch, clFlush)), 0);
-        let newer = clGetDeviceInfo(
-            first_device().1,
-            CL_DEVICE_BUILT_IN_KERNELS,
-            0,
-            null_mut(),
-            &mut 0,
-        );
+        let newer = clGetDeviceInfo(first_device().1, CL_DEVICE_BUILT_IN_KERNELS, 0, null_mut(), &mut 0);
         assert_eq!(newer, CL_INVALID_VALUE);
     });
     let outcome = setup.outcome(|| println!("{}", unsafe { slot(next_version) }));
@@ -36,19 +30,12 @@ fn the_table_ends_with_its_version() {
 
 #[test]
 fn functions_fail_and_abort_as_told() {
-    let outcome =
-        without_loader("fail=clRetainContext#2 fatal=clReleaseContext").outcome(|| unsafe {
-            let context = new_context(first_device().1);
-            assert_eq!(
-                [(); 3].map(|()| clRetainContext(context)),
-                [CL_SUCCESS, CL_OUT_OF_RESOURCES, CL_SUCCESS]
-            );
-            clReleaseContext(context);
-        });
-    assert!(
-        outcome.output.contains("clReleaseContext is fatal"),
-        "{outcome}"
-    );
+    let outcome = without_loader("fail=clRetainContext#2 fatal=clReleaseContext").outcome(|| unsafe {
+        let context = new_context(first_device().1);
+        assert_eq!([(); 3].map(|()| clRetainContext(context)), [CL_SUCCESS, CL_OUT_OF_RESOURCES, CL_SUCCESS]);
+        clReleaseContext(context);
+    });
+    assert!(outcome.output.contains("clReleaseContext is fatal"), "{outcome}");
     assert!(matches!(outcome.status, Status::Crashed(_)), "{outcome}");
 }
 
@@ -58,23 +45,15 @@ fn racing_the_first_listing_hides_the_device() {
         let mut platform = null_mut();
         clGetPlatformIDs(1, &mut platform, null_mut());
         // Straight through the table, since the crate's own function cures the race.
-        let list = (&raw const (**platform.cast::<*const cl_icd_dispatch>()).clGetDeviceIDs)
-            .read()
-            .unwrap();
+        let list = (&raw const (**platform.cast::<*const cl_icd_dispatch>()).clGetDeviceIDs).read().unwrap();
         let (platform, start) = (platform as usize, Barrier::new(8));
         let race = || {
             start.wait();
             list(platform as _, CL_DEVICE_TYPE_ALL, 0, null_mut(), &mut 0)
         };
-        let statuses = std::thread::scope(|scope| {
-            [(); 8]
-                .map(|()| scope.spawn(race))
-                .map(|racer| racer.join().unwrap())
-        });
-        assert!(
-            statuses.contains(&CL_DEVICE_NOT_FOUND) && statuses.contains(&CL_SUCCESS),
-            "{statuses:?}"
-        );
+        let statuses =
+            std::thread::scope(|scope| [(); 8].map(|()| scope.spawn(race)).map(|racer| racer.join().unwrap()));
+        assert!(statuses.contains(&CL_DEVICE_NOT_FOUND) && statuses.contains(&CL_SUCCESS), "{statuses:?}");
     });
 }
 
@@ -82,17 +61,13 @@ fn racing_the_first_listing_hides_the_device() {
 fn the_record_has_the_calls_since_it_was_last_taken() {
     under_loader("record").run(|| unsafe {
         let (platform, device) = first_device();
-        let address =
-            clGetExtensionFunctionAddressForPlatform(platform, c"clTakeRecordTEST".as_ptr());
+        let address = clGetExtensionFunctionAddressForPlatform(platform, c"clTakeRecordTEST".as_ptr());
         let take: unsafe extern "system" fn(cl_platform_id) -> *const c_char = transmute(address);
         // The first call of a function may make queries of its own.
         clReleaseContext(new_context(device));
         take(platform);
         clReleaseContext(new_context(device));
-        assert_eq!(
-            CStr::from_ptr(take(platform)),
-            c"clCreateContext clReleaseContext"
-        );
+        assert_eq!(CStr::from_ptr(take(platform)), c"clCreateContext clReleaseContext");
         assert_eq!(CStr::from_ptr(take(platform)), c"");
     });
 }

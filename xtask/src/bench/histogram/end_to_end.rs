@@ -14,28 +14,13 @@ pub fn transfer(tools: &Tools) -> Result<()> {
     tools.make_inputs("uniform", length, RANGE, &[])?;
     let run = tools.histogram(Device::Gpu, &["--input=values.npy", "--repeat=9"])?;
     let ours = run.milliseconds("total time")?;
-    let write = tools
-        .binary("blocking_write")
-        .arg(Device::Gpu.option())
-        .arg(length.to_string());
+    let write = tools.binary("blocking_write").arg(Device::Gpu.option()).arg(length.to_string());
     let plain = write.read()?.parse::<f64>()? + run.milliseconds("kernel time")?;
     let ratio = plain / ours;
-    let verdict = if ratio >= 3.0 {
-        format!("{ratio:.1}×")
-    } else {
-        format!("**{ratio:.2}×, short of 3×**")
-    };
+    let verdict = if ratio >= 3.0 { format!("{ratio:.1}×") } else { format!("**{ratio:.2}×, short of 3×**") };
     table::print(
-        &[
-            "From host memory to counts",
-            "One blocking write, then the kernel",
-            "Speed-up",
-        ],
-        [vec![
-            format!("{ours:.1} ms"),
-            format!("{plain:.1} ms"),
-            verdict,
-        ]],
+        &["From host memory to counts", "One blocking write, then the kernel", "Speed-up"],
+        [vec![format!("{ours:.1} ms"), format!("{plain:.1} ms"), verdict]],
     );
     Ok(())
 }
@@ -45,14 +30,7 @@ pub fn program(tools: &Tools, device: Device) -> Result<()> {
     let mut rows = Vec::new();
     for (name, length) in [("1,000 values", 1000), ("4 GiB", 1 << 30)] {
         tools.make_inputs("uniform", length, RANGE, &[])?;
-        let ours = || {
-            tools.binary("histogram").args([
-                device.option(),
-                "--input=values.npy",
-                "--csv",
-                "--quiet",
-            ])
-        };
+        let ours = || tools.binary("histogram").args([device.option(), "--input=values.npy", "--csv", "--quiet"]);
         let numpy = tools.python("whole_program.py").arg("values.npy");
         let mut row = vec![name.to_owned()];
         for command in [ours(), ours().arg("--no-verify"), numpy] {
@@ -60,10 +38,7 @@ pub fn program(tools: &Tools, device: Device) -> Result<()> {
         }
         rows.push(row);
     }
-    table::print(
-        &["Start to exit", "Verified", "`--no-verify`", "NumPy script"],
-        rows,
-    );
+    table::print(&["Start to exit", "Verified", "`--no-verify`", "NumPy script"], rows);
     Ok(())
 }
 

@@ -9,12 +9,7 @@ use std::path::{self, Path, PathBuf};
 use tempfile::TempDir;
 use xshell::{Cmd, Shell, cmd};
 
-const PACKAGES: &[&str] = &[
-    "numpy==2.4.6",
-    "boost-histogram==1.8.1",
-    "fast-histogram==0.14",
-    "matplotlib==3.11.2",
-];
+const PACKAGES: &[&str] = &["numpy==2.4.6", "boost-histogram==1.8.1", "fast-histogram==0.14", "matplotlib==3.11.2"];
 
 /// Built in, so that an exported xtask needs no checkout.
 macro_rules! sources {
@@ -50,21 +45,10 @@ impl Tools {
         };
         let sh = Shell::new()?;
         sh.change_dir(folder.path());
-        for (name, source) in sources![
-            "make_inputs.py",
-            "libraries.py",
-            "whole_program.py",
-            "chart.py",
-            "cub.cu"
-        ] {
+        for (name, source) in sources!["make_inputs.py", "libraries.py", "whole_program.py", "chart.py", "cub.cu"] {
             sh.write_file(name, source)?;
         }
-        Ok(Self {
-            sh,
-            binaries,
-            python,
-            folder,
-        })
+        Ok(Self { sh, binaries, python, folder })
     }
 
     pub fn binary(&self, name: &str) -> Cmd<'_> {
@@ -76,20 +60,9 @@ impl Tools {
     }
 
     /// Writes values.npy, and a file for each of `edges`.
-    pub fn make_inputs(
-        &self,
-        data: &str,
-        length: u64,
-        [low, high]: [f64; 2],
-        edges: &[String],
-    ) -> Result<()> {
+    pub fn make_inputs(&self, data: &str, length: u64, [low, high]: [f64; 2], edges: &[String]) -> Result<()> {
         let numbers = [length.to_string(), low.to_string(), high.to_string()];
-        Ok(self
-            .python("make_inputs.py")
-            .args([".", data])
-            .args(numbers)
-            .args(edges)
-            .run()?)
+        Ok(self.python("make_inputs.py").args([".", data]).args(numbers).args(edges).run()?)
     }
 
     /// The program that times the device's peers, if there are any.
@@ -102,30 +75,17 @@ impl Tools {
         };
         let cub = self.folder.path().join("cub");
         if !cub.exists() {
-            cmd!(self.sh, "{nvcc} -O3 -arch=native cub.cu -o {cub}")
-                .quiet()
-                .run()?;
+            cmd!(self.sh, "{nvcc} -O3 -arch=native cub.cu -o {cub}").quiet().run()?;
         }
         Ok(Some(self.sh.cmd(cub).quiet()))
     }
 
     pub fn histogram(&self, device: Device, arguments: &[&str]) -> Result<Run> {
-        let command = self
-            .binary("histogram")
-            .args([device.option(), "--csv"])
-            .args(arguments);
+        let command = self.binary("histogram").args([device.option(), "--csv"]).args(arguments);
         let output = command.ignore_status().output()?;
         let summary = String::from_utf8(output.stderr)?;
-        ensure!(
-            output.status.success(),
-            "histogram {}: {}",
-            arguments.join(" "),
-            summary.trim()
-        );
-        Ok(Run {
-            csv: String::from_utf8(output.stdout)?,
-            summary,
-        })
+        ensure!(output.status.success(), "histogram {}: {}", arguments.join(" "), summary.trim());
+        Ok(Run { csv: String::from_utf8(output.stdout)?, summary })
     }
 }
 
@@ -156,10 +116,7 @@ impl Run {
 pub fn export(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     build(folder)?;
-    fs::copy(
-        env::current_exe()?,
-        folder.join(format!("xtask{EXE_SUFFIX}")),
-    )?;
+    fs::copy(env::current_exe()?, folder.join(format!("xtask{EXE_SUFFIX}")))?;
     println!("Copy the folder, and run in it: ./xtask bench histogram --prebuilt . --type gpu");
     Ok(())
 }
@@ -167,12 +124,10 @@ pub fn export(folder: &Path) -> Result<()> {
 fn build(folder: &Path) -> Result<()> {
     let sh = crate::shell()?;
     let target = crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    cmd!(sh, "cargo build --quiet --release --target-dir {target} -p samples --bin histogram --example blocking_write").run()?;
+    cmd!(sh, "cargo build --quiet --release --target-dir {target} -p samples --bin histogram --example blocking_write")
+        .run()?;
     for binary in ["histogram", "examples/blocking_write"] {
-        sh.copy_file(
-            target.join(format!("release/{binary}{EXE_SUFFIX}")),
-            path::absolute(folder)?,
-        )?;
+        sh.copy_file(target.join(format!("release/{binary}{EXE_SUFFIX}")), path::absolute(folder)?)?;
     }
     Ok(())
 }

@@ -26,38 +26,20 @@ pub fn count(setup: &Setup, program: &Path, arguments: &[&str]) -> Result<Counts
         &format!("--callgrind-out-file={}", report.path().display()),
     ]);
     let output = setup.command(program).args(arguments).output()?;
-    ensure!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
     let report = fs::read_to_string(report.path())?;
     let words = |key| -> Result<Vec<_>> {
         let line = report.lines().find_map(|line| line.strip_prefix(key));
-        Ok(line
-            .context("callgrind's report is incomplete")?
-            .split_whitespace()
-            .collect())
+        Ok(line.context("callgrind's report is incomplete")?.split_whitespace().collect())
     };
     let (events, totals) = (words("events:")?, words("totals:")?);
     let total = |event| -> Result<f64> {
         let column = events.iter().position(|name| *name == event);
         // Callgrind leaves out the zeros at the end of the line.
-        Ok(totals
-            .get(column.context("callgrind lacks an event")?)
-            .unwrap_or(&"0")
-            .parse()?)
+        Ok(totals.get(column.context("callgrind lacks an event")?).unwrap_or(&"0").parse()?)
     };
-    let counts = Counts {
-        instructions: total("Ir")?,
-        writes: total("Dw")?,
-        atomics: total("Ge")?,
-    };
-    ensure!(
-        counts.instructions > 0.0,
-        "{} never ran `measured`",
-        program.display()
-    );
+    let counts = Counts { instructions: total("Ir")?, writes: total("Dw")?, atomics: total("Ge")? };
+    ensure!(counts.instructions > 0.0, "{} never ran `measured`", program.display());
     Ok(counts)
 }

@@ -22,8 +22,7 @@ const ROUNDS: usize = 5;
 pub fn run() -> Result<()> {
     apt::install(&["mesa-opencl-icd", "ocl-icd-opencl-dev", "valgrind"])?;
     let pocl = opencl::on_pocl()?;
-    let old_and_new =
-        Setup::together(&[Runtime::Pocl, Runtime::Clover]).context("Clover is needed")?;
+    let old_and_new = Setup::together(&[Runtime::Pocl, Runtime::Clover]).context("Clover is needed")?;
 
     calls(&pocl, &old_and_new)?;
     threads(&pocl, &old_and_new)?;
@@ -32,39 +31,11 @@ pub fn run() -> Result<()> {
 
 fn calls(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
     let cases = [
-        (
-            "A call, release",
-            pocl,
-            "clRetainDevice",
-            Ours,
-            Release,
-            3.0,
-        ),
+        ("A call, release", pocl, "clRetainDevice", Ours, Release, 3.0),
         ("A call, debug", pocl, "clRetainDevice", Ours, Debug, 60.0),
-        (
-            "A guarded call on a device",
-            old_and_new,
-            "clRetainDevice",
-            Ours,
-            Release,
-            25.0,
-        ),
-        (
-            "A guarded call on a context",
-            old_and_new,
-            "clSVMFree",
-            Ours,
-            Release,
-            25.0,
-        ),
-        (
-            "A fixed-size `info` query",
-            pocl,
-            "clGetDeviceInfo",
-            OursUtil,
-            Release,
-            10.0,
-        ),
+        ("A guarded call on a device", old_and_new, "clRetainDevice", Ours, Release, 25.0),
+        ("A guarded call on a context", old_and_new, "clSVMFree", Ours, Release, 25.0),
+        ("A fixed-size `info` query", pocl, "clGetDeviceInfo", OursUtil, Release, 10.0),
     ];
     let mut rows = Vec::new();
     for (name, setup, call, ours, profile, target) in cases {
@@ -74,10 +45,9 @@ fn calls(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
         // The peers have no guards.
         let [c, cl3] = match setup.has(Runtime::Clover) {
             true => [String::new(), String::new()],
-            false => [
-                format!("{}", count(C)?.instructions),
-                format!("{:+}", count(Cl3)?.instructions - linked.instructions),
-            ],
+            false => {
+                [format!("{}", count(C)?.instructions), format!("{:+}", count(Cl3)?.instructions - linked.instructions)]
+            }
         };
         rows.push(vec![
             format!("{name} (`{call}`)"),
@@ -86,26 +56,11 @@ fn calls(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
             cl3,
             verdict(format!("{added:+}"), added <= target),
             format!("{target:+}"),
-            format!(
-                "{}, {}",
-                ours.atomics - linked.atomics,
-                ours.writes - linked.writes
-            ),
+            format!("{}, {}", ours.atomics - linked.atomics, ours.writes - linked.writes),
         ]);
     }
     let last = "Atomics, writes that we add";
-    table::print(
-        &[
-            "Instructions",
-            "C",
-            "opencl-sys",
-            "cl3",
-            "This crate",
-            "Target",
-            last,
-        ],
-        rows,
-    );
+    table::print(&["Instructions", "C", "opencl-sys", "cl3", "This crate", "Target", last], rows);
     Ok(())
 }
 
@@ -113,50 +68,24 @@ fn per_call(setup: &Setup, binding: Binding, profile: Profile, call: &str) -> Re
     let program = binding.build("repeat", profile)?;
     let total = callgrind::count(setup, &program, &[call, &COUNTED_CALLS.to_string(), "1"])?;
     let each = |total: f64| (total / COUNTED_CALLS).round();
-    Ok(Counts {
-        instructions: each(total.instructions),
-        writes: each(total.writes),
-        atomics: each(total.atomics),
-    })
+    Ok(Counts { instructions: each(total.instructions), writes: each(total.writes), atomics: each(total.atomics) })
 }
 
 fn threads(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
-    let columns = [
-        (Linked, pocl),
-        (Cl3, pocl),
-        (Ours, pocl),
-        (Ours, old_and_new),
-    ];
+    let columns = [(Linked, pocl), (Cl3, pocl), (Ours, pocl), (Ours, old_and_new)];
     let mut rows = Vec::new();
     for threads in [1, std::thread::available_parallelism()?.get()] {
         let seconds = medians(columns, |(binding, setup)| {
-            let arguments = [
-                "clRetainDevice",
-                &TIMED_CALLS.to_string(),
-                &threads.to_string(),
-            ];
+            let arguments = ["clRetainDevice", &TIMED_CALLS.to_string(), &threads.to_string()];
             let output = setup.output(binding.build("repeat", Release)?, arguments);
-            ensure!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
+            ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
             Ok(String::from_utf8(output.stdout)?.trim().parse()?)
         })?;
         let cells = seconds.map(|seconds| format!("{:.1}", seconds / TIMED_CALLS * 1e9));
         rows.push([&[format!("Threads: {threads}")], &cells[..]].concat());
     }
     let first = "Nanoseconds a call";
-    table::print(
-        &[
-            first,
-            "opencl-sys",
-            "cl3",
-            "This crate",
-            "This crate, guarded",
-        ],
-        rows,
-    );
+    table::print(&[first, "opencl-sys", "cl3", "This crate", "This crate, guarded"], rows);
     Ok(())
 }
 
@@ -174,8 +103,7 @@ fn start_size_and_build(pocl: &Setup) -> Result<()> {
         "60000".into(),
     ];
 
-    let [nothing, linked, cl3, ours] =
-        medians([Nothing, Linked, Cl3, Ours], Binding::clean_build_seconds)?;
+    let [nothing, linked, cl3, ours] = medians([Nothing, Linked, Cl3, Ours], Binding::clean_build_seconds)?;
     let [linked, cl3, ours] = [linked, cl3, ours].map(|seconds| seconds - nothing);
     let target = linked.min(cl3 / 4.0);
     let build = vec![
@@ -193,10 +121,7 @@ fn start_size_and_build(pocl: &Setup) -> Result<()> {
     }
     size.push(String::new());
 
-    table::print(
-        &["Once", "opencl-sys", "cl3", "This crate", "Target"],
-        [start, build, size],
-    );
+    table::print(&["Once", "opencl-sys", "cl3", "This crate", "Target"], [start, build, size]);
     Ok(())
 }
 
@@ -208,10 +133,7 @@ fn stripped_bytes(binding: Binding) -> Result<i64> {
 }
 
 /// Measures the subjects in turns, so that a busy moment hits all alike.
-fn medians<T: Copy, const N: usize>(
-    subjects: [T; N],
-    measure: impl Fn(T) -> Result<f64>,
-) -> Result<[f64; N]> {
+fn medians<T: Copy, const N: usize>(subjects: [T; N], measure: impl Fn(T) -> Result<f64>) -> Result<[f64; N]> {
     let mut samples = [[0.0; ROUNDS]; N];
     for round in 0..ROUNDS {
         for (samples, subject) in samples.iter_mut().zip(subjects) {
@@ -225,9 +147,5 @@ fn medians<T: Copy, const N: usize>(
 }
 
 fn verdict(figure: String, meets_target: bool) -> String {
-    if meets_target {
-        figure
-    } else {
-        format!("**{figure}, over the target**")
-    }
+    if meets_target { figure } else { format!("**{figure}, over the target**") }
 }

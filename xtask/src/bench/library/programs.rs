@@ -48,19 +48,10 @@ impl Binding {
         sh.remove_path(&executable)?;
         if self == Self::C {
             // Every Rust program starts with libgcc_s, which C would otherwise load with PoCL.
-            let libraries = [
-                "-Wl,--as-needed",
-                "-lOpenCL",
-                "-Wl,--no-as-needed",
-                "-lgcc_s",
-            ];
-            cmd!(sh, "cc {c_flag} {program}.c -o {executable} {libraries...}")
-                .quiet()
-                .run()?;
+            let libraries = ["-Wl,--as-needed", "-lOpenCL", "-Wl,--no-as-needed", "-lgcc_s"];
+            cmd!(sh, "cc {c_flag} {program}.c -o {executable} {libraries...}").quiet().run()?;
         } else {
-            self.cargo_build(&sh, program, &target)
-                .args(cargo_flag)
-                .run()?;
+            self.cargo_build(&sh, program, &target).args(cargo_flag).run()?;
         }
         Ok(executable)
     }
@@ -71,22 +62,13 @@ impl Binding {
         let build = std::process::Command::from(self.cargo_build(&sh, "first", target.path()));
         let words = [build.get_program()].into_iter().chain(build.get_args());
         let script = r#"TIMEFORMAT="%U %S"; { time "$@" 2>&3; } 3>&2 2>&1"#;
-        let times = cmd!(sh, "bash -c {script} bash {words...} --offline")
-            .env("LC_ALL", "C")
-            .read()?;
-        Ok(times
-            .split(' ')
-            .map(str::parse::<f64>)
-            .sum::<Result<_, _>>()?)
+        let times = cmd!(sh, "bash -c {script} bash {words...} --offline").env("LC_ALL", "C").read()?;
+        Ok(times.split(' ').map(str::parse::<f64>).sum::<Result<_, _>>()?)
     }
 
     fn cargo_build<'a>(self, sh: &'a Shell, program: &str, target: &Path) -> Cmd<'a> {
         let feature = self.feature();
-        cmd!(
-            sh,
-            "cargo build --quiet --bin {program} --features={feature} --target-dir {target}"
-        )
-        .quiet()
+        cmd!(sh, "cargo build --quiet --bin {program} --features={feature} --target-dir {target}").quiet()
     }
 }
 
