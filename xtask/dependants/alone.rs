@@ -9,10 +9,7 @@ fn main() {
     let size = size_of_val(&written);
     unsafe {
         assert_eq!(clGetPlatformIDs(1, &mut platform, null_mut()), CL_SUCCESS);
-        assert_eq!(
-            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()),
-            CL_SUCCESS
-        );
+        assert_eq!(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()), CL_SUCCESS);
         let context = clCreateContext(null(), 1, &device, None, null_mut(), &mut status);
         let queue = clCreateCommandQueueWithProperties(context, device, null(), &mut status);
         let host = written.as_mut_ptr().cast();

@@ -1,8 +1,6 @@
 //! cl3, which loads the library at run time as this crate does.
 
-use cl3::device::{
-    CL_DEVICE_MAX_COMPUTE_UNITS, CL_DEVICE_TYPE_ALL, get_device_ids, get_device_info,
-};
+use cl3::device::{CL_DEVICE_MAX_COMPUTE_UNITS, CL_DEVICE_TYPE_ALL, get_device_ids, get_device_info};
 use cl3::info_type::InfoType;
 use std::ptr::{null, null_mut};
 
@@ -34,8 +32,5 @@ pub fn free_nothing(context: Context) -> bool {
 
 #[inline(always)]
 pub fn has_compute_units(device: Device) -> bool {
-    matches!(
-        get_device_info(device, CL_DEVICE_MAX_COMPUTE_UNITS),
-        Ok(InfoType::Uint(1..))
-    )
+    matches!(get_device_info(device, CL_DEVICE_MAX_COMPUTE_UNITS), Ok(InfoType::Uint(1..)))
 }
