@@ -46,9 +46,10 @@ pub fn generate(package: &Path, headers: &Path, release: Release) -> Result<BTre
     // What C shows at each target version tells when an item appeared.
     let stable = clang.parse(Target { beta: false, ..Target::NEWEST })?.names();
     let mut shown = Vec::new();
-    for version in VERSIONS {
+    for version in VERSIONS.into_iter().filter(|version| *version != Target::NEWEST.version) {
         shown.push((version, clang.parse(Target { version, beta: true })?.names()));
     }
+    shown.push((Target::NEWEST.version, newest.names()));
 
     let mut items = Vec::new();
     for declaration in declarations {
