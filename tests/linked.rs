@@ -12,7 +12,7 @@ use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
 
 use opencl_sys::{linked as swept, *};
-use test_support::{Runtime, Setup, Status, cdylib};
+use test_support::{Runtime, Setup, Status, test_driver};
 
 /// A program that names a function which the system's loader lacks does not link.
 macro_rules! if_callable {
@@ -22,10 +22,6 @@ macro_rules! if_callable {
     };
 }
 with_functions!(sweep);
-
-fn test_driver(options: &str) -> Setup {
-    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
-}
 
 #[test]
 fn the_sweep_passes_on_a_complete_driver() {

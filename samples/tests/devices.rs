@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use opencl_sys::*;
-use test_support::{Runtime, Setup, binary, cdylib, has_program};
+use test_support::{Runtime, Setup, binary, has_program, test_driver};
 
 const MARK: &str = "the samples pick this one";
 
@@ -11,10 +11,6 @@ fn devices(setup: &Setup, arguments: &[&str]) -> String {
     let output = setup.output(binary("devices"), arguments);
     assert!(output.status.success(), "{setup}: {output:?}");
     String::from_utf8(output.stdout).unwrap()
-}
-
-fn test_driver(options: &str) -> Setup {
-    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
 }
 
 /// The first value of each query, from lines that may start with clinfo's `[POCL/0]`.

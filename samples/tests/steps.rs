@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use tempfile::TempDir;
-use test_support::{Runtime, Setup, binary, cdylib};
+use test_support::{Runtime, Setup, binary, cdylib, test_driver};
 
 /// `x`: the step passes. `-`: it is skipped. `?`: either, by how the machine is equipped.
 /// `.`: not tried, since the test driver is no whole OpenCL.
@@ -167,7 +167,7 @@ fn a_new_driver_version_makes_the_saved_binary_stale() {
 
 #[test]
 fn a_failed_call_is_no_skip() {
-    let setup = Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", "fail=clCreateKernel");
+    let setup = test_driver("fail=clCreateKernel");
     let output = setup.output(binary("programs"), ["built-in"]);
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!(stderr, "error: built-in: clCreateKernel failed with CL_OUT_OF_RESOURCES (-5)\n");

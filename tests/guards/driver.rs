@@ -3,19 +3,14 @@
 use std::ffi::{CStr, c_char};
 
 use opencl_sys::*;
-use test_support::{Runtime, Setup, cdylib, with_each_loader};
+pub use test_support::without_loader;
+use test_support::{Runtime, Setup, test_driver, with_each_loader};
 
 use crate::session::platforms;
 
 /// The test driver, with each of `configurations`, under each loader.
 pub fn under_loaders(configurations: &[&str]) -> Vec<Setup> {
-    let setup = |options| Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options);
-    with_each_loader(configurations.iter().map(setup))
-}
-
-/// The test driver as the library itself, as on macOS and Android.
-pub fn without_loader(options: &str) -> Setup {
-    Setup::new().env("OPENCL_LIBRARY", cdylib("test_driver")).env("TEST_DRIVER", options)
+    with_each_loader(configurations.iter().map(|options| test_driver(options)))
 }
 
 /// The real runtimes, and the test driver at these versions.

@@ -5,7 +5,7 @@ use std::sync::Barrier;
 use std::thread;
 
 use opencl_sys::*;
-use test_support::{Loader, Runtime, Setup, cdylib, on_each, with_each_loader};
+use test_support::{Loader, Runtime, Setup, on_each, test_driver, with_each_loader};
 
 use crate::driver::{platform, under_loaders, without_loader};
 use crate::session::{Session, devices, platforms};
@@ -63,8 +63,7 @@ fn a_library_that_is_no_loader_has_its_handles_left_unread() {
 
 #[test]
 fn a_table_with_nothing_but_tags_is_left_to_the_loader() {
-    let driver = Setup::new().driver(cdylib("test_driver"));
-    let setup = driver.env("TEST_DRIVER", "version=1.1 icd2-pure; version=3.0 icd2-pure");
+    let setup = test_driver("version=1.1 icd2-pure; version=3.0 icd2-pure");
     on_each(setup.with_loader(Loader::Khronos), |_| only_the_second_serves());
     without_loader("version=1.1 icd2-pure; version=3.0 icd2-pure").run(only_the_second_serves);
 }

@@ -7,7 +7,8 @@ use std::{mem, thread};
 
 use opencl_sys::callback::{Kind, Message, Receiver};
 use opencl_sys::*;
-use test_support::{Runtime, Setup, cdylib, on_each};
+pub use test_support::test_driver;
+use test_support::{Runtime, Setup, on_each};
 
 pub const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -34,11 +35,6 @@ pub unsafe fn end(event: cl_event, status: cl_int) {
     if status == CL_COMPLETE || returned != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST {
         ok(returned);
     }
-}
-
-pub fn test_driver(options: &str) -> Setup {
-    let setup = Setup::new().driver(cdylib("test_driver"));
-    setup.env("TEST_DRIVER", options)
 }
 
 pub fn on_each_runtime(body: impl Fn(&Setup, Fixture)) {

@@ -44,6 +44,7 @@
 //! | `OPENCL_TEST_RUNNER` | The emulator that starts the test executable, such as `qemu-aarch64` |
 
 mod child;
+mod driver;
 mod outcome;
 pub mod paths;
 mod policy;
@@ -51,6 +52,7 @@ mod runtime;
 mod setup;
 
 pub use child::on_each;
+pub use driver::{test_driver, without_loader};
 pub use outcome::{Outcome, Status};
 pub use paths::{binary, cdylib};
 pub use policy::{has_program, is_strict, require};

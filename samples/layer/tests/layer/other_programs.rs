@@ -1,7 +1,7 @@
 //! Programs in C and C++ behave the same under the layer.
 
 use crate::{totals, traced};
-use test_support::{Runtime, Setup, cdylib, has_program, with_each_loader};
+use test_support::{Runtime, Setup, has_program, test_driver, with_each_loader};
 
 /// What the program prints without the layer and with it, and the layer's report.
 fn without_and_with(setup: Setup, program: &str, arguments: &[&str]) -> [String; 3] {
@@ -21,7 +21,7 @@ fn clinfo_gives_the_same_answers() {
     // PoCL would otherwise derive its sizes from the memory that is free at that moment.
     let pocl =
         Setup::each(&[Runtime::Pocl, Runtime::Pocl7]).into_iter().map(|setup| setup.env("POCL_MEMORY_LIMIT", "1"));
-    let old_and_new = Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", "version=1.1; icd2");
+    let old_and_new = test_driver("version=1.1; icd2");
     for setup in with_each_loader(pocl.chain(Setup::each(&[Runtime::Oclgrind])).chain([old_and_new])) {
         let [plain, layered, report] = without_and_with(setup.clone(), "clinfo", &[]);
         assert!(plain.contains("Device Name"), "{setup}: {plain}");

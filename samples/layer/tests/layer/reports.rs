@@ -3,11 +3,7 @@
 use crate::{totals, traced};
 use opencl_sys::*;
 use std::ptr::{null, null_mut};
-use test_support::{Runtime, Setup, Status, cdylib, with_each_loader};
-
-fn on_test_driver(options: &str) -> Setup {
-    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
-}
+use test_support::{Runtime, Setup, Status, test_driver, with_each_loader};
 
 #[derive(Clone, Copy)]
 struct Start {
@@ -47,7 +43,7 @@ fn findings(output: &str) -> Vec<String> {
 
 #[test]
 fn planted_leaks_are_reported() {
-    for setup in with_each_loader([on_test_driver("")]) {
+    for setup in with_each_loader([test_driver("")]) {
         let output = output(setup, |Start { device, context, .. }| unsafe {
             let [freed, kept] = [(); 2].map(|()| clCreateBuffer(context, 0, 4, null_mut(), null_mut()));
             clRetainMemObject(kept);
@@ -107,7 +103,7 @@ fn allocations_sub_devices_and_extensions_objects_are_followed() {
 #[test]
 fn each_platform_keeps_its_own_extension_function() {
     let options = "extensions=cl_khr_create_command_queue";
-    for setup in with_each_loader([on_test_driver(&format!("{options}; {options}"))]) {
+    for setup in with_each_loader([test_driver(&format!("{options}; {options}"))]) {
         let output = output(setup, |Start { platform, device, context }| unsafe {
             let functions = ext::khr_create_command_queue::Functions::load(platform).unwrap();
             let queue = functions.clCreateCommandQueueWithPropertiesKHR(context, device, null(), null_mut());
@@ -121,7 +117,7 @@ fn each_platform_keeps_its_own_extension_function() {
 #[test]
 fn a_provisional_function_is_wrapped_only_at_a_known_revision() {
     for (revision, expected) in [("0.9.0", None), ("0.9.5", Some((1, 1)))] {
-        let output = output(on_test_driver(&format!("extensions=cl_khr_command_buffer@{revision}")), |start| unsafe {
+        let output = output(test_driver(&format!("extensions=cl_khr_command_buffer@{revision}")), |start| unsafe {
             let address =
                 clGetExtensionFunctionAddressForPlatform(start.platform, c"clCreateCommandBufferKHR".as_ptr());
             let create: clCreateCommandBufferKHR_t = std::mem::transmute(address);
@@ -133,7 +129,7 @@ fn a_provisional_function_is_wrapped_only_at_a_known_revision() {
 
 #[test]
 fn calls_are_counted_logged_and_failed_on_request() {
-    let setup = on_test_driver("").env("TRACE_LAYER_LOG", "1").env("TRACE_LAYER_FAIL", "clCreateBuffer#2");
+    let setup = test_driver("").env("TRACE_LAYER_LOG", "1").env("TRACE_LAYER_FAIL", "clCreateBuffer#2");
     let output = output(setup, |Start { context, .. }| unsafe {
         let mut status = 1;
         assert!(clCreateBuffer(context, 0, 0, null_mut(), null_mut()).is_null());
@@ -153,13 +149,13 @@ fn calls_are_counted_logged_and_failed_on_request() {
 
 #[test]
 fn a_misspelt_fault_is_named() {
-    let output = output(on_test_driver("").env("TRACE_LAYER_FAIL", "clFinnish"), |_| {});
+    let output = output(test_driver("").env("TRACE_LAYER_FAIL", "clFinnish"), |_| {});
     assert!(output.contains("ignoring TRACE_LAYER_FAIL=clFinnish: no such function"), "{output}");
 }
 
 #[test]
 fn threads_that_reuse_each_other_s_addresses_leave_nothing() {
-    let output = output(on_test_driver(""), |start| {
+    let output = output(test_driver(""), |start| {
         let context = start.context as usize;
         let churn = move || {
             (0..5000).for_each(|_| unsafe {

@@ -58,13 +58,13 @@ unsafe fn create_shared_context(
 
 #[cfg(test)]
 mod tests {
-    use test_support::{Setup, cdylib};
+    use test_support::test_driver;
 
     use super::*;
 
     #[test]
     fn a_platform_that_shares_accepts_the_properties() {
-        let setup = Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", "extensions=cl_khr_gl_sharing");
+        let setup = test_driver("extensions=cl_khr_gl_sharing");
         // SAFETY: the test driver never looks behind OpenGL's handles.
         setup.run(|| unsafe {
             let (platform, mut cleanup) = (info::platforms().unwrap()[0], Cleanup::default());

@@ -34,8 +34,8 @@ unsafe fn read<const N: usize>(queue: cl_command_queue, buffer: cl_mem) -> [u32;
 
 #[test]
 fn the_kernel_adds_however_the_driver_is_reached() {
-    let mut setups = with_each_loader(["", "icd2", "version=1.0"].map(under_loader));
-    setups.extend(under_loader("icd2-pure").with_loader(Loader::Khronos));
+    let mut setups = with_each_loader(["", "icd2", "version=1.0"].map(test_driver));
+    setups.extend(test_driver("icd2-pure").with_loader(Loader::Khronos));
     setups.push(without_loader("no-icd"));
     on_each(setups, |_| unsafe {
         let (context, queue) = context_and_queue(0);
@@ -59,7 +59,7 @@ fn the_kernel_adds_however_the_driver_is_reached() {
 
 #[test]
 fn it_admits_to_having_no_compiler() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let device = first_device().1;
         assert_eq!(info!(clGetDeviceInfo(device, CL_DEVICE_COMPILER_AVAILABLE) as cl_bool), [CL_FALSE]);
         let mut source = c"kernel void k() {}".as_ptr();
@@ -70,7 +70,7 @@ fn it_admits_to_having_no_compiler() {
 
 #[test]
 fn part_of_a_padded_image_is_read_back() {
-    under_loader("version=1.1").run(|| unsafe {
+    test_driver("version=1.1").run(|| unsafe {
         let (context, queue) = context_and_queue(0);
         let format = cl_image_format { image_channel_order: CL_RG, image_channel_data_type: CL_UNSIGNED_INT8 };
         let mut bytes = Vec::from_iter(0..48_u8);
@@ -97,7 +97,7 @@ fn part_of_a_padded_image_is_read_back() {
 
 #[test]
 fn a_long_chain_in_order_waits_for_its_user_event() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let (context, queue) = context_and_queue(0);
         let (buffer, gate) = (new_buffer(context, &[0]), create!(clCreateUserEvent(context)).unwrap());
         write(queue, buffer, &1, Some(&gate));
@@ -112,7 +112,7 @@ fn a_long_chain_in_order_waits_for_its_user_event() {
 
 #[test]
 fn out_of_order_only_wait_lists_and_barriers_hold_commands_back() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let (context, queue) = context_and_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         let (buffer, gate) = (new_buffer(context, &[0]), create!(clCreateUserEvent(context)).unwrap());
         let (held, mut marker) = (write(queue, buffer, &1, Some(&gate)), null_mut());
@@ -159,7 +159,7 @@ unsafe fn race_events(rounds: usize) {
 
 #[test]
 fn events_from_eight_threads_call_back_once_and_leave_nothing() {
-    under_loader("").run(|| unsafe { race_events(100_000) });
+    test_driver("").run(|| unsafe { race_events(100_000) });
     if has_program("valgrind") {
         let valgrind =
             ["valgrind", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"];
@@ -170,7 +170,7 @@ fn events_from_eight_threads_call_back_once_and_leave_nothing() {
 #[test]
 fn silent_callbacks_skips_failed_and_finished_events() {
     for (options, expected) in [("", 3), ("silent-callbacks", 1)] {
-        under_loader(options).run(|| unsafe {
+        test_driver(options).run(|| unsafe {
             let context = new_context(first_device().1);
             let [done, failing, normal] = [(); 3].map(|()| create!(clCreateUserEvent(context)).unwrap());
             clSetUserEventStatus(done, CL_COMPLETE);

@@ -53,7 +53,7 @@ unsafe extern "system" fn hear_error(message: *const c_char, _: *const c_void, _
 
 #[test]
 fn members_are_listed_and_keep_their_context_alive() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let device = first_device().1;
         let context = new_context(device);
         let queue = create!(clCreateCommandQueue(context, device, 0)).unwrap();
@@ -79,7 +79,7 @@ fn members_are_listed_and_keep_their_context_alive() {
 
 #[test]
 fn counts_are_exact_across_threads() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let context = new_context(first_device().1);
         let address = context as usize;
         std::thread::scope(|scope| {
@@ -108,7 +108,7 @@ fn the_magic_number_tells_one_kind_from_another() {
 
 #[test]
 fn failures_reach_the_error_callback() {
-    under_loader("").run(|| unsafe {
+    test_driver("").run(|| unsafe {
         let context = create!(clCreateContext(null(), 1, &first_device().1, Some(hear_error), null_mut())).unwrap();
         assert_eq!(create!(clCreateBuffer(context, 0, 0, null_mut())), Err(CL_INVALID_BUFFER_SIZE));
         assert_eq!(create!(clCreatePipe(context, 0, 4, 4, null())), Err(CL_INVALID_OPERATION));

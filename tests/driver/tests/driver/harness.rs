@@ -3,15 +3,8 @@
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
-use test_support::{Setup, cdylib};
-
-pub fn under_loader(options: &str) -> Setup {
-    Setup::new().driver(cdylib("test_driver")).env("TEST_DRIVER", options)
-}
-
-pub fn without_loader(options: &str) -> Setup {
-    Setup::new().env("OPENCL_LIBRARY", cdylib("test_driver")).env("TEST_DRIVER", options)
-}
+pub use test_support::test_driver;
+pub use test_support::without_loader;
 
 /// Calls a function whose last parameter is `errcode_ret`.
 macro_rules! create {

@@ -1,6 +1,6 @@
 //! What `clinfo` makes of the driver.
 
-use crate::harness::under_loader;
+use crate::harness::test_driver;
 use test_support::{Setup, has_program, with_each_loader};
 
 fn clinfo(setup: &Setup) -> (String, String) {
@@ -17,7 +17,7 @@ fn clinfo_lists_each_version_without_an_error() {
     let extensions = "cl_khr_il_program,cl_khr_subgroups,cl_khr_device_uuid,cl_khr_extended_versioning";
     for version in ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1"] {
         let options = format!("version={version} devices=2; icd2 extensions={extensions}");
-        for setup in with_each_loader([under_loader(&options)]) {
+        for setup in with_each_loader([test_driver(&options)]) {
             let (listing, _) = clinfo(&setup);
             let platform = format!("OpenCL {version} test driver");
             for words in [&platform, "Test platform 0", "Test platform 1", "Test device 1", "add_constant"] {
@@ -37,7 +37,7 @@ fn a_mistake_in_the_options_is_named_and_leaves_no_platform() {
         return;
     }
     for mistake in ["version=1.3", "null=clFinnish", "fail=clFinish#x", "extensions=a@1", "odd=even", "recrod"] {
-        let (listing, errors) = clinfo(&under_loader(mistake));
+        let (listing, errors) = clinfo(&test_driver(mistake));
         assert!(errors.contains(&format!("cannot understand `{mistake}`")), "{errors}");
         assert!(!listing.contains("Test platform"), "{listing}");
     }

@@ -59,7 +59,7 @@ fn racing_the_first_listing_hides_the_device() {
 
 #[test]
 fn the_record_has_the_calls_since_it_was_last_taken() {
-    under_loader("record").run(|| unsafe {
+    test_driver("record").run(|| unsafe {
         let (platform, device) = first_device();
         let address = clGetExtensionFunctionAddressForPlatform(platform, c"clTakeRecordTEST".as_ptr());
         let take: unsafe extern "system" fn(cl_platform_id) -> *const c_char = transmute(address);
