@@ -45,6 +45,8 @@
 mod c;
 #[cfg(feature = "dynamic")]
 mod dynamic;
+#[cfg(feature = "dynamic")]
+mod error;
 #[cfg(feature = "link")]
 pub mod linked;
 mod macros;
@@ -58,10 +60,12 @@ mod vectors;
 pub use c::exports::*;
 #[cfg(feature = "dynamic")]
 pub use dynamic::exports::*;
+#[cfg(feature = "dynamic")]
+pub use error::Error;
 pub use macros::*;
 pub use status::error_name;
 #[cfg(feature = "util")]
-pub use util::{args, callback, info};
+pub use util::*;
 pub use vectors::*;
 
 /// Whether the feature of this name is on: the calls that OpenCL 1.2 deprecated then reach the

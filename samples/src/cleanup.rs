@@ -5,7 +5,7 @@ use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
 
-use crate::{CallError, check, narrate};
+use crate::{check, narrate};
 
 macro_rules! handles {
     ($($variant:ident($handle:ty) => $release:ident,)*) => {
@@ -22,7 +22,7 @@ macro_rules! handles {
         })*
 
         impl Handle {
-            unsafe fn release(self) -> Result<(), CallError> {
+            unsafe fn release(self) -> Result<(), Error> {
                 // SAFETY: the caller owns a reference to the object.
                 unsafe {
                     match self {
@@ -52,7 +52,7 @@ handles! {
 #[derive(Default)]
 pub struct Cleanup {
     mappings: Vec<(cl_command_queue, cl_mem, *mut c_void)>,
-    others: Vec<Box<dyn FnOnce() -> Result<(), CallError>>>,
+    others: Vec<Box<dyn FnOnce() -> Result<(), Error>>>,
     handles: Vec<Handle>,
 }
 
@@ -78,13 +78,13 @@ impl Cleanup {
 
     /// Takes over a release of another kind, such as `clSVMFree`. These run, last first, once the
     /// queues have finished and before any handle is released.
-    pub fn add_release(&mut self, release: impl FnOnce() -> Result<(), CallError> + 'static) {
+    pub fn add_release(&mut self, release: impl FnOnce() -> Result<(), Error> + 'static) {
         self.others.push(Box::new(release));
     }
 
     /// Releases everything now and reports the first failure, which a drop cannot do.
     /// The guard is then empty, and can be used again.
-    pub fn release(&mut self) -> Result<(), CallError> {
+    pub fn release(&mut self) -> Result<(), Error> {
         let mut outcome = Ok(());
         self.handles.sort();
         // SAFETY: `add` and `add_mapping` were promised valid handles, and each is released once.

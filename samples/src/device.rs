@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use opencl_sys::*;
 
-use crate::{CallError, check, narrate};
+use crate::{check, narrate};
 
 const WHAT_TO_INSTALL: &str = if cfg!(target_os = "linux") {
     "Install your GPU's OpenCL driver, or PoCL for the CPU \
@@ -144,7 +144,7 @@ pub fn platforms() -> Result<Vec<cl_platform_id>> {
     // SAFETY: the first call only counts, and the second has room for that many.
     unsafe {
         match check!(clGetPlatformIDs(0, null_mut(), &mut count)) {
-            Err(error) if error.status != CL_PLATFORM_NOT_FOUND_KHR => return Err(error.into()),
+            Err(error) if error.code() != CL_PLATFORM_NOT_FOUND_KHR => return Err(error.into()),
             _ if count == 0 => bail!("there is no OpenCL platform. {WHAT_TO_INSTALL}"),
             _ => {}
         }
@@ -159,13 +159,13 @@ pub fn platforms() -> Result<Vec<cl_platform_id>> {
 /// # Safety
 ///
 /// `platform` is valid.
-pub unsafe fn devices(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, CallError> {
+pub unsafe fn devices(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, Error> {
     let mut count = 0;
     // SAFETY: the first call only counts, and the second has room for that many.
     unsafe {
         match check!(clGetDeviceIDs(platform, device_type, 0, null_mut(), &mut count)) {
             // A 1.1 platform calls the custom type invalid.
-            Err(error) if ![CL_DEVICE_NOT_FOUND, CL_INVALID_DEVICE_TYPE].contains(&error.status) => {
+            Err(error) if ![CL_DEVICE_NOT_FOUND, CL_INVALID_DEVICE_TYPE].contains(&error.code()) => {
                 return Err(error);
             }
             _ if count == 0 => return Ok(Vec::new()),

@@ -5,13 +5,13 @@
 mod cleanup;
 mod device;
 mod exit;
+mod narrate;
 mod program;
-mod status;
 pub mod steps;
 
 pub use anyhow::Result;
 pub use cleanup::{Cleanup, Handle};
 pub use device::{Device, DeviceOptions, DeviceType, devices, platforms};
 pub use exit::{WrongUsage, run};
+pub use narrate::{narrate, set_verbose};
 pub use program::{build_program, create_program};
-pub use status::{CallError, check_status, narrate, set_verbose};

@@ -6,14 +6,14 @@ use std::ptr::null_mut;
 use anyhow::{Result, bail};
 use opencl_sys::*;
 
-use crate::{CallError, check, narrate};
+use crate::{check, narrate};
 
 /// Creates a program from one source text.
 ///
 /// # Safety
 ///
 /// `context` is valid.
-pub unsafe fn create_program(context: cl_context, source: &str) -> Result<cl_program, CallError> {
+pub unsafe fn create_program(context: cl_context, source: &str) -> Result<cl_program, Error> {
     let mut status = CL_SUCCESS;
     let mut text = source.as_ptr().cast();
     // SAFETY: `text` points to `source.len()` bytes.

@@ -170,7 +170,7 @@ fn a_failed_call_is_no_skip() {
     let setup = test_driver("fail=clCreateKernel");
     let output = setup.output(binary("programs"), ["built-in"]);
     let stderr = String::from_utf8_lossy(&output.stderr);
-    assert_eq!(stderr, "error: built-in: clCreateKernel failed with CL_OUT_OF_RESOURCES (-5)\n");
+    assert_eq!(stderr, "error: built-in: clCreateKernel: CL_OUT_OF_RESOURCES (-5)\n");
     assert_eq!(output.status.code(), Some(1));
 }
 

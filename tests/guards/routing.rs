@@ -110,8 +110,11 @@ fn versions_are_numbers() {
         assert_eq!(platform_version(platform(0)), Ok(CL_MAKE_VERSION(3, 0, 0)));
         assert_eq!(device_version(devices(platform(0))[0]), Ok(CL_MAKE_VERSION(1, 2, 0)));
         assert_eq!(platform_version(platform(1)), Ok(CL_MAKE_VERSION(1, 0, 0)));
-        assert_eq!(platform_version(platform(2)), Err(CL_INVALID_VALUE));
-        assert_eq!(device_version(null_mut()), Err(CL_INVALID_DEVICE));
+        assert_eq!(platform_version(platform(2)).map_err(|error| error.code()), Err(CL_INVALID_VALUE));
+        assert_eq!(
+            device_version(null_mut()).unwrap_err().to_string(),
+            "clGetDeviceInfo(CL_DEVICE_VERSION): CL_INVALID_DEVICE (-33)"
+        );
     });
 }
 

@@ -7,6 +7,7 @@ use super::table::entries;
 use super::table::functions::{clGetDeviceInfo, clGetPlatformInfo};
 use super::{platform, query};
 use crate::c::*;
+use crate::error::{Detail, Error};
 
 macro_rules! name_functions {
     ($($(#[doc = $doc:literal])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
@@ -80,9 +81,11 @@ pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
 ///
 /// `platform` is null or a platform of the loaded library.
 #[inline]
-pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, cl_int> {
+pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, Error> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
-    version(&|size, value, needed| unsafe { clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, needed) })
+    version("clGetPlatformInfo", "CL_PLATFORM_VERSION", &|size, value, needed| unsafe {
+        clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, needed)
+    })
 }
 
 /// A device's OpenCL version, as [`platform_version`]. It can be older than its platform's.
@@ -91,12 +94,15 @@ pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, c
 ///
 /// `device` is null or a live device.
 #[inline]
-pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, cl_int> {
+pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, Error> {
     // SAFETY: the caller's promise; `version` passes room for `size` bytes.
-    version(&|size, value, needed| unsafe { clGetDeviceInfo(device, CL_DEVICE_VERSION, size, value, needed) })
+    version("clGetDeviceInfo", "CL_DEVICE_VERSION", &|size, value, needed| unsafe {
+        clGetDeviceInfo(device, CL_DEVICE_VERSION, size, value, needed)
+    })
 }
 
 #[inline]
-fn version(query: query::Query) -> Result<cl_version, cl_int> {
-    query::parse_version(&query::bytes(query)?).ok_or(CL_INVALID_VALUE)
+fn version(call: &'static str, name: &'static str, query: query::Query) -> Result<cl_version, Error> {
+    let version = query::bytes(query).and_then(|text| query::parse_version(&text).ok_or(CL_INVALID_VALUE));
+    version.map_err(|code| Error::detailed(call, code, Detail::Query(name)))
 }

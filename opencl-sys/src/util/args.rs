@@ -34,10 +34,10 @@
 
 use core::ptr;
 
-use super::error::Detail;
-pub use super::error::Error;
 use crate::c::*;
 use crate::dynamic::table::functions::*;
+use crate::error::Detail;
+pub use crate::error::Error;
 use crate::vectors::*;
 
 /// Sets the kernel's arguments from index 0, and stops at the first that is refused.

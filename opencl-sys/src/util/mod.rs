@@ -2,5 +2,4 @@
 
 pub mod args;
 pub mod callback;
-mod error;
 pub mod info;

@@ -31,8 +31,7 @@ pub fn require(condition: bool, otherwise: impl Into<String>) -> Result<(), Skip
 /// The device is valid.
 pub unsafe fn require_version(device: &Device, major: cl_uint, minor: cl_uint) -> Result<()> {
     // SAFETY: the caller's promise.
-    let version = unsafe { device_version(device.id) };
-    let version = version.map_err(|status| crate::CallError { function: "clGetDeviceInfo", status })?;
+    let version = unsafe { device_version(device.id) }?;
     Ok(require(
         version >= CL_MAKE_VERSION(major, minor, 0),
         format!("the device is older than OpenCL {major}.{minor}"),

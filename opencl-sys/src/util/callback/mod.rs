@@ -43,7 +43,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem};
 
-pub use super::error::Error;
+pub use crate::error::Error;
 pub use channel::{Receiver, Sender, channel};
 pub use completion::{Completion, completion};
 pub use context_errors::ContextErrors;

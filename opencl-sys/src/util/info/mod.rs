@@ -50,7 +50,7 @@ mod query;
 mod table;
 mod value;
 
-pub use super::error::Error;
+pub use crate::error::Error;
 pub use answer::{Answer, NameVersion};
 pub use functions::*;
 pub use lists::*;

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use super::answer::{Answer, Fault, Read, Reader, Source, read_value};
 use super::{Error, Value};
 use crate::c::*;
-use crate::util::error::Detail;
+use crate::error::Detail;
 
 /// A query about an `Of`, such as a [`Device`](super::Device), whose answer is a `T`.
 pub struct Query<Of, T> {

@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use anyhow::bail;
 use opencl_sys::*;
 use samples::steps::require;
-use samples::{CallError, Cleanup, Device, Result, check};
+use samples::{Cleanup, Device, Result, check};
 
 /// What names the window system's handle. With EGL it is `CL_EGL_DISPLAY_KHR` on every system.
 const DISPLAY: cl_context_properties = if cfg!(windows) { CL_WGL_HDC_KHR } else { CL_GLX_DISPLAY_KHR };
@@ -38,7 +38,7 @@ unsafe fn create_shared_context(
     gl_context: *mut c_void,
     display: *mut c_void,
     cleanup: &mut Cleanup,
-) -> Result<cl_context, CallError> {
+) -> Result<cl_context, Error> {
     #[rustfmt::skip]
     let properties = [
         CL_CONTEXT_PLATFORM, platform as cl_context_properties,

@@ -20,7 +20,7 @@ use std::{slice, thread};
 
 use anyhow::{Result, ensure};
 use opencl_sys::*;
-use samples::{CallError, Cleanup, build_program, check, create_program, narrate};
+use samples::{Cleanup, build_program, check, create_program, narrate};
 
 use guide::Guide;
 use input::Input;
@@ -255,7 +255,7 @@ fn prepare(options: &Options, input: &Input, given_edges: Option<Vec<f32>>, cell
     Ok((edges, guide))
 }
 
-unsafe fn set_argument<T>(kernel: cl_kernel, index: cl_uint, value: &T) -> Result<(), CallError> {
+unsafe fn set_argument<T>(kernel: cl_kernel, index: cl_uint, value: &T) -> Result<(), Error> {
     // SAFETY: the caller vouches for the kernel, and for `T` being that argument's type.
     unsafe { check!(clSetKernelArg(kernel, index, size_of::<T>(), std::ptr::from_ref(value).cast())) }
 }

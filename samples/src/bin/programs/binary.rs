@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use opencl_sys::*;
 use samples::steps::{context_and_queue, require_compiler};
-use samples::{Cleanup, Device, Result, build_program, check, check_status, create_program};
+use samples::{Cleanup, Device, Result, build_program, check, create_program};
 
 use crate::saved::SavedBinary;
 use crate::scale;
@@ -85,7 +85,7 @@ unsafe fn from_binary(
             status
         )?;
         cleanup.add(program);
-        check_status("clCreateProgramWithBinary", binary_status)?;
+        Error::check("clCreateProgramWithBinary", binary_status)?;
         // A binary needs building too, but that is quick.
         build_program(program, device.id, OPTIONS)?;
         Ok(program)

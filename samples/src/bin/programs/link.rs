@@ -4,7 +4,7 @@ use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
 use samples::steps::{context_and_queue, require_compiler, require_version};
-use samples::{Cleanup, Device, Result, check, check_status, create_program};
+use samples::{Cleanup, Device, Result, check, create_program};
 
 use crate::scale;
 
@@ -42,7 +42,7 @@ pub fn run(device: &Device) -> Result<String> {
         if !program.is_null() {
             cleanup.add(program);
         }
-        check_status("clLinkProgram", status)?;
+        Error::check("clLinkProgram", status)?;
 
         scale::run_and_verify(context, queue, program)?;
     }

@@ -1,14 +1,14 @@
-//! The error of `info`, `args` and `callback`.
+//! The error of every call and query, and the macro that makes one from a status.
 
 use core::fmt;
 
 use crate::c::*;
 use crate::error_name;
 
-/// An OpenCL call that failed. `info`, `args` and `callback` share this type.
+/// An OpenCL call that failed. [`check!`](crate::check) makes one from a raw call.
 ///
 /// ```
-/// use opencl_sys::{info::Error, *};
+/// use opencl_sys::*;
 ///
 /// let error = Error::check("clFinish", CL_OUT_OF_RESOURCES).unwrap_err();
 /// assert_eq!(error.to_string(), "clFinish: CL_OUT_OF_RESOURCES (-5)");
@@ -22,7 +22,8 @@ pub struct Error {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Detail {
+#[cfg_attr(not(feature = "util"), allow(dead_code))]
+pub(crate) enum Detail {
     None,
     Argument(cl_uint),
     Query(&'static str),
@@ -35,7 +36,7 @@ impl Error {
         Self::detailed(call, code, Detail::None)
     }
 
-    pub(super) const fn detailed(call: &'static str, code: cl_int, detail: Detail) -> Self {
+    pub(crate) const fn detailed(call: &'static str, code: cl_int, detail: Detail) -> Self {
         Self { call, code, detail }
     }
 
@@ -76,6 +77,7 @@ impl Error {
 }
 
 impl fmt::Display for Error {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.call)?;
         match self.detail {
@@ -93,9 +95,47 @@ impl fmt::Display for Error {
 
 /// The same text, since this is what `unwrap` and a failing `main` print.
 impl fmt::Debug for Error {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
 impl std::error::Error for Error {}
+
+/// Makes an OpenCL call, and turns a bad status into an [`Error`] that names the function.
+///
+/// | The function | Write | `Ok` holds |
+/// |---|---|---|
+/// | Returns its status | `check!(clFinish(queue))` | `()` |
+/// | Writes it through `errcode_ret` | `check!(clCreateUserEvent(context, &mut status), status)` | What it returns |
+/// | Is an extension's | Either, as `check!(table.clName(..))` | The same |
+///
+/// The call is as `unsafe` as it is without the macro.
+///
+/// ```
+/// use opencl_sys::*;
+///
+/// unsafe fn finished_event(context: cl_context) -> Result<cl_event, Error> {
+///     let mut status = CL_SUCCESS;
+///     unsafe {
+///         let event = check!(clCreateUserEvent(context, &mut status), status)?;
+///         check!(clSetUserEventStatus(event, CL_COMPLETE))?;
+///         Ok(event)
+///     }
+/// }
+/// let error = unsafe { finished_event(std::ptr::null_mut()) }.unwrap_err();
+/// assert_eq!(error.call(), "clCreateUserEvent");
+/// ```
+#[macro_export]
+macro_rules! check {
+    ($($path:ident)::+ $(.$method:ident)* ($($argument:expr),* $(,)?)) => {{
+        let [.., name] = [$(stringify!($path),)+ $(stringify!($method),)*];
+        $crate::Error::check(name, $($path)::+ $(.$method)* ($($argument),*))
+    }};
+    ($($path:ident)::+ $(.$method:ident)* ($($argument:expr),* $(,)?), $status:expr $(,)?) => {{
+        let [.., name] = [$(stringify!($path),)+ $(stringify!($method),)*];
+        let result = $($path)::+ $(.$method)* ($($argument),*);
+        $crate::Error::check(name, $status).map(|()| result)
+    }};
+}
