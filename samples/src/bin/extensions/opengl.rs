@@ -19,7 +19,7 @@ pub fn run(device: &Device) -> Result<String> {
     let mut cleanup = Cleanup::default();
     // SAFETY: the platform is valid, and the null handles reach no driver.
     match unsafe { create_shared_context(device.platform, null_mut(), null_mut(), &mut cleanup) } {
-        Err(refusal) if refusal.status == CL_INVALID_OPERATION => {
+        Err(refusal) if refusal.code() == CL_INVALID_OPERATION => {
             Ok(format!("no sharing, and a clean refusal: {refusal}"))
         }
         Err(error) => bail!(error),

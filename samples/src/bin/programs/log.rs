@@ -19,7 +19,7 @@ pub fn run(device: &Device) -> Result<String> {
 
         // This status blames the source. Any other failure is about the call, and leaves no log.
         match check!(clBuildProgram(program, 1, &device.id, null(), None, null_mut())) {
-            Err(error) if error.status == CL_BUILD_PROGRAM_FAILURE => {}
+            Err(error) if error.code() == CL_BUILD_PROGRAM_FAILURE => {}
             Err(error) => bail!(error),
             Ok(()) => bail!("the driver built a broken source"),
         }
