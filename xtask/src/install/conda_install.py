@@ -1,6 +1,7 @@
 """Installs conda-forge packages: conda_install.py FOLDER PACKAGE..."""
 
 import asyncio
+import os
 import sys
 
 from rattler import VirtualPackage, install, solve
@@ -13,3 +14,5 @@ async def create(folder: str, packages: list[str]) -> None:
 
 if __name__ == "__main__":
     asyncio.run(create(sys.argv[1], sys.argv[2:]))
+    # rattler's threads may still call into Python while it shuts down, which aborts the process.
+    os._exit(0)
