@@ -10,6 +10,7 @@ mod exits;
 mod fixture;
 mod futures;
 mod lifetimes;
+mod lists;
 mod odd_answers;
 mod queries;
 mod table;

@@ -154,3 +154,29 @@ fn a_query_outside_the_table_can_be_typed_or_raw() {
         assert_eq!(raw, Ok(Value::Bytes(fixture.queue.addr().to_ne_bytes().into())));
     });
 }
+
+#[test]
+fn a_query_takes_a_structure_of_the_programs_own() {
+    #[repr(C)]
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    struct Sizes(usize, usize, usize);
+    unsafe impl info::Plain for Sizes {}
+
+    on_test_driver("", |fixture| unsafe {
+        let sizes = info::device(fixture.device, info::CL_DEVICE_MAX_WORK_ITEM_SIZES).unwrap();
+        let own = Query::<_, Vec<Sizes>>::new("sizes", CL_DEVICE_MAX_WORK_ITEM_SIZES);
+        assert_eq!(info::device(fixture.device, own), Ok(vec![Sizes(sizes[0], sizes[1], sizes[2])]));
+        let bytes = sizes.into_iter().flat_map(usize::to_ne_bytes).collect();
+        assert_eq!(info::device(fixture.device, own.untyped()), Ok(Value::Bytes(bytes)));
+    });
+}
+
+#[test]
+fn a_query_takes_a_list_of_a_vendors_structures() {
+    // The name's 5,001 bytes are no whole number of them.
+    on_test_driver("odd=long-string,empty", |fixture| unsafe {
+        let ask = |name| info::device(fixture.device, Query::<_, Vec<cl_queue_family_properties_intel>>::new("", name));
+        assert_eq!(ask(CL_DEVICE_NAME).unwrap_err().answer_size(), Some(5001));
+        assert!(ask(CL_DEVICE_PARTITION_PROPERTIES).unwrap().is_empty());
+    });
+}

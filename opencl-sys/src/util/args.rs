@@ -123,18 +123,9 @@ macro_rules! by_value {
 
 by_value! {
     cl_mem cl_sampler cl_command_queue
-    cl_char cl_char2 cl_char4 cl_char8 cl_char16
-    cl_uchar cl_uchar2 cl_uchar4 cl_uchar8 cl_uchar16
-    cl_short cl_short2 cl_short4 cl_short8 cl_short16
-    cl_ushort cl_ushort2 cl_ushort4 cl_ushort8 cl_ushort16
-    cl_int cl_int2 cl_int4 cl_int8 cl_int16
-    cl_uint cl_uint2 cl_uint4 cl_uint8 cl_uint16
-    cl_long cl_long2 cl_long4 cl_long8 cl_long16
-    cl_ulong cl_ulong2 cl_ulong4 cl_ulong8 cl_ulong16
-    cl_half2 cl_half4 cl_half8 cl_half16
-    cl_float cl_float2 cl_float4 cl_float8 cl_float16
-    cl_double cl_double2 cl_double4 cl_double8 cl_double16
+    cl_char cl_uchar cl_short cl_ushort cl_int cl_uint cl_long cl_ulong cl_float cl_double
 }
+with_vectors!(by_value);
 
 /// A `local` pointer argument: memory of a given size for each work-group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use super::{Build, Error, Kind, Retained, Sender, exit, no_thread};
 use crate::c::*;
 use crate::dynamic::table::functions::*;
 use crate::info;
+use crate::util::wait_list::counted;
 
 /// What a main thread has on Linux. A compiler's recursion can outgrow Rust's default of 2 MiB.
 const STACK_SIZE: usize = 8 << 20;
@@ -166,14 +167,6 @@ unsafe impl Send for Devices {}
 impl Devices {
     fn list(&self) -> &[cl_device_id] {
         &self.0
-    }
-}
-
-/// A list as OpenCL wants it: null if empty.
-fn counted<T>(list: &[T]) -> (cl_uint, *const T) {
-    match list.len().try_into() {
-        Ok(0) => (0, ptr::null()),
-        count => (count.unwrap_or(cl_uint::MAX), list.as_ptr()),
     }
 }
 

@@ -3,8 +3,7 @@
 use core::ffi::CStr;
 use core::{mem, ptr};
 
-use super::Value;
-use super::value::Plain;
+use super::{Plain, Value};
 use crate::c::*;
 use crate::dynamic::query::{check, elements, filled};
 
@@ -12,9 +11,9 @@ use crate::dynamic::query::{check, elements, filled};
 ///
 /// | Type | What the driver writes |
 /// |---|---|
-/// | A number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing. Two short answers pass: 4 bytes for an unsigned 8-byte number, and too few zeros for a null handle |
+/// | A [`Plain`] type: a number, handle, pointer, structure or array | Exactly that, in one call that allocates nothing. Two short answers pass: 4 bytes for an unsigned 8-byte number, and too few zeros for a null handle |
 /// | `bool` | A `cl_bool` |
-/// | `Vec` of one of the first row | Any number of them, or none |
+/// | `Vec` of a `Plain` type | Any number of them, or none |
 /// | `String` | Characters. Final NULs are dropped, others become spaces, and invalid UTF-8 is replaced |
 /// | `Vec<NameVersion>` | Any number of `cl_name_version` |
 /// | `Vec<String>` | Pointers to C strings of its own |
@@ -33,7 +32,8 @@ impl<F: Fn(cl_uint, usize, *mut c_void, *mut usize) -> cl_int> Source for F {}
 pub type Reader = fn(&dyn Source, cl_uint) -> Result<Value, Fault>;
 
 pub fn read_value<T: Read>(source: &dyn Source, name: cl_uint) -> Result<Value, Fault> {
-    T::read(source, name, None).map(T::into_value)
+    let bytes = || list(source, name).map(Value::Bytes);
+    T::read(source, name, None)?.into_value().map_or_else(bytes, Ok)
 }
 
 pub enum Fault {
@@ -51,7 +51,7 @@ impl From<cl_int> for Fault {
 /// The private side of [`Answer`].
 pub trait Read: Sized {
     fn read(source: impl Source, name: cl_uint, reader: Option<Reader>) -> Result<Self, Fault>;
-    fn into_value(self) -> Value;
+    fn into_value(self) -> Option<Value>;
 }
 
 fn zero<T: Plain>() -> T {
@@ -80,7 +80,7 @@ impl<T: Plain> Read for T {
         if size == size_of::<T>() { Ok(answer) } else { widen(answer, size).ok_or(Fault::Size(size)) }
     }
 
-    fn into_value(self) -> Value {
+    fn into_value(self) -> Option<Value> {
         self.value()
     }
 }
@@ -91,8 +91,8 @@ impl Read for bool {
         Ok(cl_bool::read(source, name, None)? != CL_FALSE)
     }
 
-    fn into_value(self) -> Value {
-        Value::Bool(self)
+    fn into_value(self) -> Option<Value> {
+        Some(Value::Bool(self))
     }
 }
 
@@ -101,7 +101,7 @@ impl<T: Plain> Read for Vec<T> {
         list(&source, name)
     }
 
-    fn into_value(self) -> Value {
+    fn into_value(self) -> Option<Value> {
         T::values(&self)
     }
 }
@@ -113,8 +113,8 @@ impl Read for String {
         Ok(text.trim_end_matches('\0').replace('\0', " "))
     }
 
-    fn into_value(self) -> Value {
-        Value::Text(self)
+    fn into_value(self) -> Option<Value> {
+        Some(Value::Text(self))
     }
 }
 
@@ -127,8 +127,8 @@ impl Read for Vec<String> {
         Ok(present.map(<*mut _>::cast_const).map(copy).collect())
     }
 
-    fn into_value(self) -> Value {
-        Value::List(self.into_iter().map(Value::Text).collect())
+    fn into_value(self) -> Option<Value> {
+        Some(Value::List(self.into_iter().map(Value::Text).collect()))
     }
 }
 
@@ -155,8 +155,8 @@ impl Read for Vec<Vec<u8>> {
         Ok(binaries)
     }
 
-    fn into_value(self) -> Value {
-        Value::List(self.into_iter().map(Value::Bytes).collect())
+    fn into_value(self) -> Option<Value> {
+        Some(Value::List(self.into_iter().map(Value::Bytes).collect()))
     }
 }
 
@@ -170,12 +170,15 @@ pub struct NameVersion {
 }
 
 impl From<&cl_name_version> for NameVersion {
-    /// A name that fills its array needs no NUL.
     fn from(raw: &cl_name_version) -> Self {
-        let bytes = raw.name.map(|character| character.to_ne_bytes()[0]);
-        let name = bytes.split(|byte| *byte == 0).next().unwrap_or_default();
-        Self { name: String::from_utf8_lossy(name).into(), version: raw.version }
+        Self { name: text_in(&raw.name), version: raw.version }
     }
+}
+
+/// The string in a structure's array. One that fills it needs no NUL.
+pub fn text_in<const N: usize>(array: &[c_char; N]) -> String {
+    let bytes = array.map(|character| character.to_ne_bytes()[0]);
+    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into()
 }
 
 impl Read for Vec<NameVersion> {
@@ -184,8 +187,8 @@ impl Read for Vec<NameVersion> {
         Ok(raw.iter().map(NameVersion::from).collect())
     }
 
-    fn into_value(self) -> Value {
-        Value::List(self.into_iter().map(Value::NameVersion).collect())
+    fn into_value(self) -> Option<Value> {
+        Some(Value::List(self.into_iter().map(Value::NameVersion).collect()))
     }
 }
 
@@ -194,7 +197,7 @@ impl Read for Value {
         reader.unwrap_or(read_value::<Vec<u8>>)(&source, name)
     }
 
-    fn into_value(self) -> Value {
-        self
+    fn into_value(self) -> Option<Value> {
+        Some(self)
     }
 }

@@ -1,8 +1,10 @@
-//! The lists of platforms, devices and extensions.
+//! The lists of platforms, devices, image formats and extensions.
+
+use core::ptr;
 
 use super::{Error, table};
 use crate::c::*;
-use crate::dynamic::query::{Listing, handles, has_word};
+use crate::dynamic::query::{Listing, filled, handles, has_word};
 use crate::dynamic::table::functions::*;
 
 /// Every platform. With no library or no driver, the list is empty.
@@ -26,6 +28,33 @@ pub unsafe fn devices(platform: cl_platform_id, device_type: cl_device_type) -> 
 fn list<T>(call: &'static str, listing: Listing) -> Result<Vec<*mut T>, Error> {
     let handles = handles(listing).map_err(|code| Error::new(call, code))?;
     Ok(handles.into_iter().map(<*mut _>::cast).collect())
+}
+
+/// The formats that a context's images of a type, such as `CL_MEM_OBJECT_IMAGE2D`, can have when
+/// they are used as `flags` say.
+///
+/// # Safety
+///
+/// `context` is live.
+pub unsafe fn image_formats(
+    context: cl_context,
+    flags: cl_mem_flags,
+    image_type: cl_mem_object_type,
+) -> Result<Vec<cl_image_format>, Error> {
+    const CALL: &str = "clGetSupportedImageFormats";
+    let ask = |room, formats| {
+        let mut count = 0;
+        // SAFETY: the caller's promise; `formats` has room for `room` of them.
+        let status = unsafe { clGetSupportedImageFormats(context, flags, image_type, room, formats, &mut count) };
+        Error::check(CALL, status).map(|()| count)
+    };
+    let count = ask(0, ptr::null_mut())?;
+    let mut formats = filled(count as usize, cl_image_format::default()).map_err(|code| Error::new(CALL, code))?;
+    if count != 0 {
+        let written = ask(count, formats.as_mut_ptr())?;
+        formats.truncate(written as usize);
+    }
+    Ok(formats)
 }
 
 /// Whether a list of extensions, separated by spaces, has this whole name.

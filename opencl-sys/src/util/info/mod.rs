@@ -44,6 +44,7 @@
 mod answer;
 mod functions;
 mod lists;
+mod plain;
 #[cfg(test)]
 mod properties;
 mod query;
@@ -54,6 +55,7 @@ pub use crate::error::Error;
 pub use answer::{Answer, NameVersion};
 pub use functions::*;
 pub use lists::*;
+pub use plain::Plain;
 pub use query::Query;
 pub use table::*;
 pub use value::Value;

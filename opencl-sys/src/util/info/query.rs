@@ -18,7 +18,7 @@ pub struct Query<Of, T> {
 }
 
 impl<Of, T: Answer> Query<Of, T> {
-    /// A query that the table lacks, such as a vendor's.
+    /// A query that the table lacks. `T` may be any [`Plain`](super::Plain) type, or a `Vec` of them.
     ///
     /// ```
     /// use opencl_sys::{info::{Device, Query}, *};

@@ -3,7 +3,6 @@
 use core::fmt;
 
 use super::NameVersion;
-use crate::c::*;
 use crate::macros::{CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
 
 /// The answer to a query from a list, such as [`Device::QUERIES`](super::Device::QUERIES).
@@ -52,110 +51,4 @@ impl fmt::Display for Value {
             }
         }
     }
-}
-
-/// A type that a driver writes as it is.
-///
-/// # Safety
-///
-/// Any bytes make a valid value.
-pub unsafe trait Plain: Copy {
-    fn value(self) -> Value;
-
-    /// What a driver meant that wrote only `size` bytes of this, if that is beyond doubt.
-    fn widened(self, _size: usize) -> Option<Self> {
-        None
-    }
-
-    fn values(list: &[Self]) -> Value {
-        Value::List(list.iter().map(|item| item.value()).collect())
-    }
-}
-
-// SAFETY: a number.
-unsafe impl Plain for u8 {
-    fn value(self) -> Value {
-        Value::Unsigned(self.into())
-    }
-
-    fn values(list: &[Self]) -> Value {
-        Value::Bytes(list.to_vec())
-    }
-}
-
-// SAFETY: a raw pointer.
-unsafe impl<T> Plain for *mut T {
-    fn value(self) -> Value {
-        Value::Address(self.expose_provenance())
-    }
-
-    /// No object, as `cl_khr_gl_sharing` specifies and Clover and NVIDIA answer for the default queue.
-    fn widened(self, size: usize) -> Option<Self> {
-        (size < size_of::<Self>() && self.is_null()).then_some(self)
-    }
-}
-
-macro_rules! wide_numbers {
-    ($($type:ty)*) => {$(
-        // SAFETY: a number.
-        unsafe impl Plain for $type {
-            fn value(self) -> Value {
-                Value::Unsigned(self as u64)
-            }
-
-            /// PoCL and Clover each answer one 8-byte query with a `cl_uint`.
-            fn widened(self, size: usize) -> Option<Self> {
-                let written = self.to_ne_bytes().get(..size)?.try_into().ok()?;
-                Some(u32::from_ne_bytes(written) as Self)
-            }
-        }
-    )*};
-}
-wide_numbers!(u64 usize);
-
-// SAFETY: nothing but its elements.
-unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
-    fn value(self) -> Value {
-        T::values(&self)
-    }
-}
-
-macro_rules! plain {
-    ($($type:ty: |$this:ident| $value:expr;)*) => {$(
-        // SAFETY: made of numbers and raw pointers.
-        unsafe impl Plain for $type {
-            fn value(self) -> Value {
-                let $this = self;
-                $value
-            }
-        }
-    )*};
-}
-
-macro_rules! fields {
-    ($raw:ident: $($field:ident)*) => {
-        Value::Fields(vec![$((stringify!($field), $raw.$field.value())),*])
-    };
-}
-
-macro_rules! dot_product_fields {
-    ($raw:ident) => {
-        fields!($raw: signed_accelerated unsigned_accelerated mixed_signedness_accelerated
-            accumulating_saturating_signed_accelerated accumulating_saturating_unsigned_accelerated
-            accumulating_saturating_mixed_signedness_accelerated)
-    };
-}
-
-plain! {
-    u16: |number| Value::Unsigned(number.into());
-    u32: |number| Value::Unsigned(number.into());
-    i32: |number| Value::Signed(number.into());
-    i64: |number| Value::Signed(number);
-    isize: |number| Value::Signed(number as i64);
-    cl_name_version: |raw| Value::NameVersion((&raw).into());
-    cl_image_format: |raw| fields!(raw: image_channel_order image_channel_data_type);
-    cl_device_pci_bus_info_khr: |raw| fields!(raw: pci_domain pci_bus pci_device pci_function);
-    cl_dx9_surface_info_khr: |raw| fields!(raw: resource shared_handle);
-    cl_device_integer_dot_product_acceleration_properties: |raw| dot_product_fields!(raw);
-    cl_device_integer_dot_product_acceleration_properties_khr: |raw| dot_product_fields!(raw);
 }
