@@ -47,6 +47,7 @@ mod child;
 mod driver;
 mod outcome;
 pub mod paths;
+pub mod piglit;
 mod policy;
 mod runtime;
 mod setup;
