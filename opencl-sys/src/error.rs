@@ -27,6 +27,7 @@ pub(crate) enum Detail {
     None,
     Argument(cl_uint),
     Query(&'static str),
+    Extension { name: &'static str, reason: &'static str },
     Misfit { query: &'static str, size: usize },
 }
 
@@ -84,6 +85,7 @@ impl fmt::Display for Error {
             Detail::None => {}
             Detail::Argument(index) => write!(f, ", argument {index}")?,
             Detail::Query(query) => write!(f, "({query})")?,
+            Detail::Extension { name, reason } => write!(f, "({name}), as {reason}")?,
             Detail::Misfit { query, size } => {
                 write!(f, "({query}) gave {size} bytes, which do not fit its type")?;
             }

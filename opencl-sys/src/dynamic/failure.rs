@@ -2,11 +2,16 @@
 
 use core::ptr;
 
-use crate::c::cl_int;
+use crate::c::{CL_SUCCESS, cl_int};
 
 /// A function's result type.
 pub trait Failure {
     extern "C" fn from_status(status: cl_int) -> Self;
+
+    #[inline]
+    fn is_failure(&self) -> bool {
+        false
+    }
 }
 
 impl Failure for cl_int {
@@ -14,12 +19,22 @@ impl Failure for cl_int {
     extern "C" fn from_status(status: cl_int) -> Self {
         status
     }
+
+    #[inline]
+    fn is_failure(&self) -> bool {
+        *self != CL_SUCCESS
+    }
 }
 
 impl<T> Failure for *mut T {
     #[inline]
     extern "C" fn from_status(_: cl_int) -> Self {
         ptr::null_mut()
+    }
+
+    #[inline]
+    fn is_failure(&self) -> bool {
+        self.is_null()
     }
 }
 

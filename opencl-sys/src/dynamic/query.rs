@@ -33,26 +33,22 @@ pub fn elements<T: Copy>(query: Query, blank: T) -> Result<(Vec<T>, usize), cl_i
     Ok((answer, size))
 }
 
-/// What a `clGet*Info` function says about `object`; empty if it is missing or fails.
+/// What a `clGet*Info` function says about `object`.
 ///
 /// # Safety
 ///
-/// `function` takes one handle and a name, and `object` is a live handle that it can serve.
-pub(super) unsafe fn info(function: Option<Address>, object: *mut c_void, name: cl_uint) -> Vec<u8> {
+/// `function` takes one handle and a name, and `object` is a handle that it can serve.
+pub(super) unsafe fn info(function: Option<Address>, object: *mut c_void, name: cl_uint) -> Result<Vec<u8>, cl_int> {
     type GetInfo = unsafe extern "system" fn(*mut c_void, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
-    let Some(function) = function else {
-        return Vec::new();
-    };
+    let function = function.ok_or(CL_INVALID_OPERATION)?;
     // SAFETY: the caller's promise; `bytes` passes room for `size` bytes.
-    let answer =
-        bytes(&|size, value, needed| unsafe { function.typed::<GetInfo>()(object, name, size, value, needed) });
-    answer.unwrap_or_default()
+    bytes(&|size, value, needed| unsafe { function.typed::<GetInfo>()(object, name, size, value, needed) })
 }
 
-/// As [`info`], for an answer that is made of handles.
+/// As [`info`], for an answer that is made of handles; empty if there is none.
 pub(super) unsafe fn info_handles(function: Option<Address>, object: *mut c_void, name: cl_uint) -> Vec<*mut c_void> {
     // SAFETY: the caller's promise.
-    let answer = unsafe { info(function, object, name) };
+    let answer = unsafe { info(function, object, name) }.unwrap_or_default();
     let (mut handles, mut rest) = (Vec::new(), answer.as_slice());
     while let Some((handle, others)) = rest.split_first_chunk() {
         handles.push(usize::from_ne_bytes(*handle) as *mut c_void);

@@ -2,13 +2,12 @@
 
 use core::ptr;
 
-use super::entry::Entry;
-use super::platform::{self, Platform};
-use super::query;
-use super::table::entries;
+use super::function::Function::{self, *};
+use super::platform::Platform;
+use super::{library, platforms, query};
 use crate::c::*;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Kind {
     /// The function takes no handle.
     Nothing,
@@ -124,18 +123,34 @@ impl Subject {
         if self.handle.is_null() { other } else { self }
     }
 
+    #[inline]
+    pub extern "C" fn is_platform(self) -> bool {
+        matches!(self.kind, Kind::Platform)
+    }
+
+    /// What tells its platform at a glance: an object's table, or a platform's own handle, which a
+    /// loader may check before it reads it.
+    ///
+    /// # Safety
+    ///
+    /// The handle is a platform, or a live object that starts with a table.
+    #[inline]
+    pub unsafe extern "C" fn key(self) -> *mut c_void {
+        // SAFETY: the caller's promise.
+        if self.is_platform() { self.handle } else { unsafe { *self.handle.cast() } }
+    }
+
     /// The handle's platform, or the status for a handle that has none.
     ///
     /// # Safety
     ///
-    /// The handle is null or live.
+    /// The handle is null, a platform or live.
     pub unsafe fn platform(self) -> Result<&'static Platform, cl_int> {
-        let found = match (self.kind, self.handle.is_null(), platform::all()) {
-            (Kind::Nothing, _, [first, ..]) => Some(first),
-            // Implementations may take a null platform for their default one.
-            (Kind::Platform, true, [only]) => Some(only),
-            (_, true, _) => None,
-            (Kind::Platform, ..) => platform::find(self.handle.cast()),
+        let found = match (self.kind, self.handle.is_null(), platforms::all()) {
+            (Kind::Nothing, _, all) => all.first(),
+            (Kind::Platform, true, _) => platforms::default(),
+            (Kind::Platform, false, _) => platforms::find(self.handle.cast()),
+            (_, true, _) | (_, _, []) => None,
             (_, _, [only]) => Some(only),
             // SAFETY: the caller's promise.
             _ => unsafe { self.among_several() },
@@ -147,42 +162,43 @@ impl Subject {
     /// have none, the object is asked.
     unsafe fn among_several(self) -> Option<&'static Platform> {
         // SAFETY: the object is live, and every platform's objects start with a table.
-        let table = platform::all_have_tables().then(|| unsafe { *self.handle.cast() });
-        let owner = platform::first(&|platform| Some(platform.table) == table);
-        let may_own = |platform: &Platform| owner.is_none_or(|owner| owner.table == platform.table);
+        let table = platforms::all_have_tables().then(|| unsafe { self.key() });
+        let owner = table.and_then(|_| platforms::first(&|platform| platform.driver().table() == table));
+        let may_own = |platform: &Platform| owner.is_none() || platform.driver().table() == table;
         if let Some(owner) = owner {
-            if platform::first(&|other| other.index != owner.index && may_own(other)).is_none() {
+            if platforms::first(&|other| other.id != owner.id && may_own(other)).is_none() {
                 return Some(owner);
             }
         }
         let (query, name, kind) = self.owner_query()?;
-        if platform::first(&|platform| may_own(platform) && query.native(platform).is_none()).is_some() {
+        if platforms::first(&|platform| may_own(platform) && platform.native(query).is_none()).is_some() {
             return None;
         }
         // SAFETY: every platform that may own the object has the function, and an owner lives at
         // least as long as what it owns.
         unsafe {
-            let handle = *query::info_handles(query.symbol(), self.handle, name).first()?;
+            let handle = *library::ask(|| query::info_handles(library::symbol(query), self.handle, name)).first()?;
             Self { handle, kind }.platform().ok()
         }
     }
 
     /// The query that leads one step towards the platform, and what it returns.
-    fn owner_query(self) -> Option<(&'static Entry, cl_uint, Kind)> {
+    fn owner_query(self) -> Option<(Function, cl_uint, Kind)> {
         Some(match self.kind {
             Kind::Nothing | Kind::Platform => return None,
-            Kind::Device => (&entries::clGetDeviceInfo, CL_DEVICE_PLATFORM, Kind::Platform),
-            Kind::Context => (&entries::clGetContextInfo, CL_CONTEXT_DEVICES, Kind::Device),
-            Kind::Queue => (&entries::clGetCommandQueueInfo, CL_QUEUE_DEVICE, Kind::Device),
-            Kind::Memory => (&entries::clGetMemObjectInfo, CL_MEM_CONTEXT, Kind::Context),
-            Kind::Sampler => (&entries::clGetSamplerInfo, CL_SAMPLER_CONTEXT, Kind::Context),
-            Kind::Program => (&entries::clGetProgramInfo, CL_PROGRAM_CONTEXT, Kind::Context),
-            Kind::Kernel => (&entries::clGetKernelInfo, CL_KERNEL_CONTEXT, Kind::Context),
-            Kind::Event => (&entries::clGetEventInfo, CL_EVENT_CONTEXT, Kind::Context),
+            Kind::Device => (clGetDeviceInfo, CL_DEVICE_PLATFORM, Kind::Platform),
+            Kind::Context => (clGetContextInfo, CL_CONTEXT_DEVICES, Kind::Device),
+            Kind::Queue => (clGetCommandQueueInfo, CL_QUEUE_DEVICE, Kind::Device),
+            Kind::Memory => (clGetMemObjectInfo, CL_MEM_CONTEXT, Kind::Context),
+            Kind::Sampler => (clGetSamplerInfo, CL_SAMPLER_CONTEXT, Kind::Context),
+            Kind::Program => (clGetProgramInfo, CL_PROGRAM_CONTEXT, Kind::Context),
+            Kind::Kernel => (clGetKernelInfo, CL_KERNEL_CONTEXT, Kind::Context),
+            Kind::Event => (clGetEventInfo, CL_EVENT_CONTEXT, Kind::Context),
         })
     }
 
-    fn invalid(self) -> cl_int {
+    /// The status for a bad handle of its kind.
+    pub fn invalid(self) -> cl_int {
         match self.kind {
             Kind::Nothing => CL_INVALID_OPERATION,
             Kind::Platform => CL_INVALID_PLATFORM,

@@ -1,51 +1,44 @@
-//! Asks beforehand what a platform can do.
+//! Asks beforehand what there is, and what a platform can do.
 
-use core::fmt;
-
-use super::entry::Entry;
-use super::table::entries;
+use super::function::Function;
+use super::routes::{self, Route};
+use super::subject::{Handle, Subject};
 use super::table::functions::{clGetDeviceInfo, clGetPlatformInfo};
-use super::{platform, query};
+use super::{library, platforms, query};
 use crate::c::*;
 use crate::error::{Detail, Error};
 
-macro_rules! name_functions {
-    ($($(#[doc = $doc:literal])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
-        /// Names a function of the crate root, for [`supports`] and [`is_emulated`].
-        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Function {
-            $($(#[doc = $doc])* $name,)*
-        }
-
-        impl Function {
-            /// Every function, whatever the version features.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
-
-            #[inline]
-            fn entry(self) -> &'static Entry {
-                match self {
-                    $(Self::$name => &entries::$name,)*
-                }
-            }
-        }
-    };
-}
-with_functions!(name_functions);
-
-impl Function {
-    /// Its C name.
-    #[inline]
-    pub fn name(self) -> &'static str {
-        self.entry().facts.name.trim_end_matches('\0')
-    }
+/// Whether a library loads and has at least one platform.
+#[inline]
+pub fn is_available() -> bool {
+    library::load().is_ok() && !platforms::all().is_empty()
 }
 
-impl fmt::Debug for Function {
-    #[inline]
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
+/// The platform of any handle: a device, context, queue, memory object, sampler, program, kernel or
+/// event, or the platform itself. It usually makes no OpenCL call.
+///
+/// The error is the status for a bad handle of that kind, such as `CL_INVALID_MEM_OBJECT`.
+///
+/// ```no_run
+/// use opencl_sys::{ext::khr_il_program::Functions, *};
+///
+/// unsafe fn il_functions(context: cl_context) -> Result<Functions, Error> {
+///     unsafe { Ok(Functions::load(platform_of(context)?)?) }
+/// }
+/// ```
+///
+/// # Safety
+///
+/// `handle` is null or live.
+#[inline]
+pub unsafe fn platform_of<T>(handle: *mut T) -> Result<cl_platform_id, Error>
+where
+    *mut T: Handle,
+{
+    let subject = Subject::of(handle);
+    // SAFETY: the caller's promise.
+    let found = if handle.is_null() { Err(subject.invalid()) } else { unsafe { subject.platform() } };
+    found.map(|platform| platform.id).map_err(|code| Error::new("platform_of", code))
 }
 
 /// Whether a call to `function` for this platform reaches the driver or an emulation, rather than
@@ -63,14 +56,18 @@ impl fmt::Debug for Function {
 /// ```
 #[inline]
 pub fn supports(platform: cl_platform_id, function: Function) -> bool {
-    platform::find(platform).is_some_and(|platform| function.entry().route(platform).is_some())
+    route(platform, function).is_some()
 }
 
 /// Whether this platform serves `function` through other functions, an extension's included.
 #[inline]
 pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
-    let route = platform::find(platform).and_then(|platform| function.entry().route(platform));
-    route.is_some() && route != function.entry().symbol()
+    matches!(route(platform, function), Some(Route::Emulated | Route::Promoted(_)))
+}
+
+#[inline]
+fn route(platform: cl_platform_id, function: Function) -> Option<Route> {
+    routes::route(function, platforms::find(platform)?)
 }
 
 /// A platform's OpenCL version, packed as by `CL_MAKE_VERSION`, on OpenCL 1.0 too.

@@ -1,11 +1,14 @@
 //! What OpenCL 1.2 deprecated, through its replacement and with the old function's error codes.
+//! What fails that way goes to the driver's own entry point, which may be less strict.
 
 use core::{ptr, slice};
 
+use super::own::own_last;
 use crate::c::*;
 use crate::dynamic::failure::fail;
-use crate::dynamic::platform;
+use crate::dynamic::function::Function;
 use crate::dynamic::table::functions::*;
+use crate::dynamic::{platforms, routes};
 
 pub unsafe extern "system" fn create_image_2d(
     context: cl_context,
@@ -20,7 +23,12 @@ pub unsafe extern "system" fn create_image_2d(
     let image_type = CL_MEM_OBJECT_IMAGE2D;
     let shape = cl_image_desc { image_type, image_width, image_height, image_row_pitch, ..Default::default() };
     // SAFETY: the caller's arguments.
-    unsafe { create_image(context, flags, format, &shape, host_ptr, errcode_ret) }
+    unsafe {
+        own_last!(
+            create_image(context, flags, format, &shape, host_ptr, errcode_ret),
+            clCreateImage2D(context, flags, format, image_width, image_height, image_row_pitch, host_ptr, errcode_ret)
+        )
+    }
 }
 
 pub unsafe extern "system" fn create_image_3d(
@@ -45,7 +53,14 @@ pub unsafe extern "system" fn create_image_3d(
         ..Default::default()
     };
     // SAFETY: the caller's arguments.
-    unsafe { create_image(context, flags, format, &shape, host_ptr, errcode_ret) }
+    unsafe {
+        let (width, height, depth, row, slice) =
+            (image_width, image_height, image_depth, image_row_pitch, image_slice_pitch);
+        own_last!(
+            create_image(context, flags, format, &shape, host_ptr, errcode_ret),
+            clCreateImage3D(context, flags, format, width, height, depth, row, slice, host_ptr, errcode_ret)
+        )
+    }
 }
 
 unsafe fn create_image(
@@ -76,18 +91,21 @@ unsafe fn create_image(
 }
 
 pub unsafe extern "system" fn marker(queue: cl_command_queue, event: *mut cl_event) -> cl_int {
-    if event.is_null() {
-        return CL_INVALID_VALUE;
-    }
     // SAFETY: the caller's arguments.
-    unsafe { clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), event) }
+    unsafe {
+        own_last!(
+            if event.is_null() { CL_INVALID_VALUE } else { clEnqueueMarkerWithWaitList(queue, 0, ptr::null(), event) },
+            clEnqueueMarker(queue, event)
+        )
+    }
 }
 
 pub unsafe extern "system" fn barrier(queue: cl_command_queue) -> cl_int {
     // SAFETY: the caller's argument.
-    unsafe { clEnqueueBarrierWithWaitList(queue, 0, ptr::null(), ptr::null_mut()) }
+    unsafe { own_last!(clEnqueueBarrierWithWaitList(queue, 0, ptr::null(), ptr::null_mut()), clEnqueueBarrier(queue)) }
 }
 
+/// The driver's own is never tried: it may exit.
 pub unsafe extern "system" fn wait_for_events(
     queue: cl_command_queue,
     count: cl_uint,
@@ -109,9 +127,11 @@ pub unsafe extern "system" fn wait_for_events(
 
 /// Only a hint, which cannot fail.
 pub unsafe extern "system" fn unload_compiler() -> cl_int {
-    for platform in platform::all() {
-        // SAFETY: one of the library's platforms.
-        unsafe { clUnloadPlatformCompiler(platform.id) };
+    for platform in platforms::all() {
+        if routes::is_stated(Function::clUnloadPlatformCompiler, platform) {
+            // SAFETY: one of the library's platforms.
+            unsafe { clUnloadPlatformCompiler(platform.id) };
+        }
     }
     CL_SUCCESS
 }
@@ -124,7 +144,7 @@ const GL_LAST_CUBE_FACE: cl_GLenum = 0x851A;
 
 /// The replacement takes any kind of texture; each old function took its own kinds only.
 macro_rules! gl_texture {
-    ($name:ident, $targets:pat) => {
+    ($name:ident, $old:ident, $targets:pat) => {
         pub unsafe extern "system" fn $name(
             context: cl_context,
             flags: cl_mem_flags,
@@ -135,13 +155,18 @@ macro_rules! gl_texture {
         ) -> cl_mem {
             // SAFETY: the caller's arguments.
             unsafe {
-                match target {
+                let emulated = match target {
                     $targets => clCreateFromGLTexture(context, flags, target, level, texture, errcode_ret),
                     _ => fail(CL_INVALID_VALUE, errcode_ret),
-                }
+                };
+                own_last!(emulated, $old(context, flags, target, level, texture, errcode_ret))
             }
         }
     };
 }
-gl_texture!(gl_texture_2d, GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_FIRST_CUBE_FACE..=GL_LAST_CUBE_FACE);
-gl_texture!(gl_texture_3d, GL_TEXTURE_3D);
+gl_texture!(
+    gl_texture_2d,
+    clCreateFromGLTexture2D,
+    GL_TEXTURE_2D | GL_TEXTURE_RECTANGLE | GL_FIRST_CUBE_FACE..=GL_LAST_CUBE_FACE
+);
+gl_texture!(gl_texture_3d, clCreateFromGLTexture3D, GL_TEXTURE_3D);

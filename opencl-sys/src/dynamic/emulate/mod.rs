@@ -1,9 +1,52 @@
-//! Functions that stand in for those a platform lacks. `rules.rs` says where each is used.
+//! Functions that stand in for those a platform lacks, or stand by those that it has. `routes.rs`
+//! says where each is used.
 //!
 //! Each has the signature and the safety contract of the function that it stands in for. Its first
-//! handle is not null, and it calls the table, so layers see what it does.
+//! object is not null, and it calls the crate root, so layers see what it does.
 
-pub mod deprecated;
-pub mod newer;
-pub mod specialization;
-pub mod wait_lists;
+mod checks;
+mod deprecated;
+mod newer;
+mod own;
+mod wait_lists;
+
+use super::function::Function;
+use super::table::types;
+use crate::c::c_void;
+
+macro_rules! addresses {
+    ($($name:ident: $emulation:path,)*) => {
+        /// The function's emulation, or null.
+        pub const fn address_for(function: Function) -> *mut c_void {
+            match function {
+                // Naming the type has the compiler check the signature.
+                $(Function::$name => $emulation as types::$name as *mut c_void,)*
+                _ => core::ptr::null_mut(),
+            }
+        }
+    };
+}
+
+addresses! {
+    clCreateImage2D: deprecated::create_image_2d,
+    clCreateImage3D: deprecated::create_image_3d,
+    clCreateFromGLTexture2D: deprecated::gl_texture_2d,
+    clCreateFromGLTexture3D: deprecated::gl_texture_3d,
+    clEnqueueMarker: deprecated::marker,
+    clEnqueueBarrier: deprecated::barrier,
+    clEnqueueWaitForEvents: deprecated::wait_for_events,
+    clUnloadCompiler: deprecated::unload_compiler,
+
+    clCreateCommandQueueWithProperties: newer::create_queue,
+    clCreateSamplerWithProperties: newer::create_sampler,
+    clCreateBufferWithProperties: newer::create_buffer,
+    clCreateImage: newer::create_image,
+    clCreateImageWithProperties: newer::create_image_with_properties,
+    clEnqueueMarkerWithWaitList: wait_lists::marker,
+    clEnqueueBarrierWithWaitList: wait_lists::barrier,
+    clRetainDevice: newer::retain_device,
+    clReleaseDevice: newer::release_device,
+    clGetExtensionFunctionAddressForPlatform: newer::extension_function,
+
+    clSetProgramSpecializationConstant: checks::set_constant,
+}

@@ -4,10 +4,14 @@ use core::ffi::CStr;
 use core::mem::offset_of;
 use core::ptr;
 
+use super::checks::lacks_device_queues;
+use super::own::own_first;
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::failure::fail;
-use crate::dynamic::rules::from_extension;
+use crate::dynamic::function::slot_at;
+use crate::dynamic::platforms;
+use crate::dynamic::routes::from_extension;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
 
@@ -41,6 +45,22 @@ pub unsafe extern "system" fn create_queue(
     properties: *const cl_queue_properties,
     errcode_ret: *mut cl_int,
 ) -> cl_command_queue {
+    // SAFETY: the caller's arguments.
+    unsafe {
+        if lacks_device_queues(device, properties) {
+            return fail(CL_INVALID_QUEUE_PROPERTIES, errcode_ret);
+        }
+        let emulation = |errcode_ret| older_queue(context, device, properties, errcode_ret);
+        own_first!(clCreateCommandQueueWithProperties(context, device, properties; errcode_ret), emulation)
+    }
+}
+
+unsafe fn older_queue(
+    context: cl_context,
+    device: cl_device_id,
+    properties: *const cl_queue_properties,
+    errcode_ret: *mut cl_int,
+) -> cl_command_queue {
     const ON_DEVICE: cl_command_queue_properties = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     // SAFETY: the caller's arguments, and the extension's function has the same signature.
     unsafe {
@@ -69,7 +89,7 @@ pub unsafe extern "system" fn create_sampler(
     let keys = [CL_SAMPLER_NORMALIZED_COORDS, CL_SAMPLER_ADDRESSING_MODE, CL_SAMPLER_FILTER_MODE];
     let or = |value: Option<cl_properties>, default| value.map_or(Ok(default), cl_uint::try_from);
     // SAFETY: the caller's arguments.
-    unsafe {
+    let emulation = |errcode_ret| unsafe {
         let Some([normalized, addressing, filter]) = values_of(properties, &keys) else {
             return fail(CL_INVALID_VALUE, errcode_ret);
         };
@@ -79,7 +99,9 @@ pub unsafe extern "system" fn create_sampler(
             }
             _ => fail(CL_INVALID_VALUE, errcode_ret),
         }
-    }
+    };
+    // SAFETY: the caller's arguments.
+    unsafe { own_first!(clCreateSamplerWithProperties(context, properties; errcode_ret), emulation) }
 }
 
 pub unsafe extern "system" fn create_buffer(
@@ -92,10 +114,11 @@ pub unsafe extern "system" fn create_buffer(
 ) -> cl_mem {
     // SAFETY: the caller's arguments.
     unsafe {
-        match values_of(properties, &[]) {
+        let emulation = |errcode_ret| match values_of(properties, &[]) {
             Some(_) => clCreateBuffer(context, flags, size, host_ptr, errcode_ret),
             None => fail(CL_INVALID_PROPERTY, errcode_ret),
-        }
+        };
+        own_first!(clCreateBufferWithProperties(context, properties, flags, size, host_ptr; errcode_ret), emulation)
     }
 }
 
@@ -110,10 +133,11 @@ pub unsafe extern "system" fn create_image_with_properties(
 ) -> cl_mem {
     // SAFETY: the caller's arguments.
     unsafe {
-        match values_of(properties, &[]) {
+        let emulation = |errcode_ret| match values_of(properties, &[]) {
             Some(_) => clCreateImage(context, flags, format, shape, host_ptr, errcode_ret),
             None => fail(CL_INVALID_PROPERTY, errcode_ret),
-        }
+        };
+        own_first!(clCreateImageWithProperties(context, properties, flags, format, shape, host_ptr; errcode_ret), emulation)
     }
 }
 
@@ -126,7 +150,7 @@ pub unsafe extern "system" fn create_image(
     errcode_ret: *mut cl_int,
 ) -> cl_mem {
     // SAFETY: the caller's arguments.
-    unsafe {
+    let emulation = |errcode_ret| unsafe {
         let Some(shape) = shape.as_ref() else {
             return fail(CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret);
         };
@@ -143,19 +167,21 @@ pub unsafe extern "system" fn create_image(
             CL_MEM_OBJECT_IMAGE2D..=CL_MEM_OBJECT_IMAGE1D_BUFFER => fail(CL_INVALID_OPERATION, errcode_ret),
             _ => fail(CL_INVALID_IMAGE_DESCRIPTOR, errcode_ret),
         }
-    }
+    };
+    // SAFETY: the caller's arguments.
+    unsafe { own_first!(clCreateImage(context, flags, format, shape, host_ptr; errcode_ret), emulation) }
 }
 
 pub unsafe extern "system" fn retain_device(device: cl_device_id) -> cl_int {
-    let slot = offset_of!(cl_icd_dispatch, clRetainDeviceEXT);
+    let slot = slot_at(offset_of!(cl_icd_dispatch, clRetainDeviceEXT));
     // SAFETY: the caller's argument.
-    unsafe { count_reference(device, c"clRetainDeviceEXT", slot) }
+    unsafe { own_first!(clRetainDevice(device), || count_reference(device, c"clRetainDeviceEXT", slot)) }
 }
 
 pub unsafe extern "system" fn release_device(device: cl_device_id) -> cl_int {
-    let slot = offset_of!(cl_icd_dispatch, clReleaseDeviceEXT);
+    let slot = slot_at(offset_of!(cl_icd_dispatch, clReleaseDeviceEXT));
     // SAFETY: the caller's argument.
-    unsafe { count_reference(device, c"clReleaseDeviceEXT", slot) }
+    unsafe { own_first!(clReleaseDevice(device), || count_reference(device, c"clReleaseDeviceEXT", slot)) }
 }
 
 /// A root device has no count. Before OpenCL 1.2, any other comes from `cl_ext_device_fission`.
@@ -177,7 +203,7 @@ pub unsafe extern "system" fn extension_function(platform: cl_platform_id, name:
     // SAFETY: the caller's platform and C string.
     let found = unsafe {
         match Subject::of(platform).platform() {
-            Ok(platform) if !name.is_null() => platform.extension_function(CStr::from_ptr(name), None),
+            Ok(platform) if !name.is_null() => platforms::extension_function(platform, CStr::from_ptr(name), None),
             _ => None,
         }
     };

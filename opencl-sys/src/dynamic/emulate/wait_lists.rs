@@ -2,6 +2,7 @@
 
 use core::ptr::null_mut;
 
+use super::own::own_first;
 use crate::c::*;
 use crate::dynamic::query::check;
 use crate::dynamic::table::functions::*;
@@ -13,7 +14,10 @@ pub unsafe extern "system" fn marker(
     event: *mut cl_event,
 ) -> cl_int {
     // SAFETY: the caller's arguments.
-    status(count, events, &|| unsafe { mark(queue, count, events, event) })
+    unsafe {
+        let emulation = || status(count, events, &|| mark(queue, count, events, event));
+        own_first!(clEnqueueMarkerWithWaitList(queue, count, events, event), emulation)
+    }
 }
 
 pub unsafe extern "system" fn barrier(
@@ -23,13 +27,26 @@ pub unsafe extern "system" fn barrier(
     event: *mut cl_event,
 ) -> cl_int {
     // SAFETY: the caller's arguments.
-    status(count, events, &|| unsafe {
+    unsafe {
+        let emulation = || status(count, events, &|| hold_back(queue, count, events, event));
+        own_first!(clEnqueueBarrierWithWaitList(queue, count, events, event), emulation)
+    }
+}
+
+unsafe fn hold_back(
+    queue: cl_command_queue,
+    count: cl_uint,
+    events: *const cl_event,
+    event: *mut cl_event,
+) -> Result<(), cl_int> {
+    // SAFETY: the caller's arguments.
+    unsafe {
         check(match count {
             0 => clEnqueueBarrier(queue),
             _ => clEnqueueWaitForEvents(queue, count, events),
         })?;
         if event.is_null() { Ok(()) } else { mark(queue, count, events, event) }
-    })
+    }
 }
 
 /// Checks the list's form, and gives the new functions' code for a bad event.

@@ -1,12 +1,15 @@
 //! Decides whether a platform's functions of an extension may be handed out.
 
-use core::fmt;
+use core::{fmt, ptr};
+use std::sync::OnceLock;
 
 use crate::c::*;
 use crate::dynamic::address::Address;
-use crate::dynamic::entry::c_name;
-use crate::dynamic::platform::{self, Platform};
+use crate::dynamic::function::c_name;
+use crate::dynamic::platform::Platform;
+use crate::dynamic::platforms;
 use crate::dynamic::table::functions::clGetExtensionFunctionAddress;
+use crate::error::Detail;
 use crate::macros::{CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
 
 /// Why an extension's functions were not loaded.
@@ -35,26 +38,80 @@ pub enum Reason {
     NoFunctions,
 }
 
+impl Reason {
+    #[inline]
+    fn text(self) -> &'static str {
+        match self {
+            Self::UnknownPlatform => "the handle is no OpenCL platform",
+            Self::NotAdvertised => "the platform does not advertise it",
+            Self::OtherRevision(_) => "the platform has a revision whose signatures may differ from these bindings'",
+            Self::UnknownRevision => "it is provisional, and the platform names no revision",
+            Self::NoFunctions => "the platform hands out none of its functions",
+        }
+    }
+}
+
 impl fmt::Display for Error {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot load {}: ", self.extension)?;
-        let reason = match self.reason {
-            Reason::UnknownPlatform => "the handle is no OpenCL platform",
-            Reason::NotAdvertised => "the platform does not advertise it",
-            Reason::UnknownRevision => "it is provisional, and the platform names no revision",
-            Reason::NoFunctions => "the platform hands out none of its functions",
-            Reason::OtherRevision(revision) => {
-                let (major, minor) = (CL_VERSION_MAJOR(revision), CL_VERSION_MINOR(revision));
-                write!(f, "the platform has revision {major}.{minor}.{}", CL_VERSION_PATCH(revision))?;
-                ", whose signatures may differ from these bindings'"
-            }
-        };
-        f.write_str(reason)
+        write!(f, "cannot load {}: {}", self.extension, self.reason.text())?;
+        if let Reason::OtherRevision(revision) = self.reason {
+            let (major, minor) = (CL_VERSION_MAJOR(revision), CL_VERSION_MINOR(revision));
+            write!(f, ": {major}.{minor}.{}", CL_VERSION_PATCH(revision))?;
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for Error {}
+
+/// So that `?` serves for loading too. The code is `CL_INVALID_PLATFORM` or `CL_INVALID_OPERATION`.
+impl From<Error> for crate::Error {
+    #[inline]
+    fn from(Error { extension, reason }: Error) -> Self {
+        let code = if reason == Reason::UnknownPlatform { CL_INVALID_PLATFORM } else { CL_INVALID_OPERATION };
+        Self::detailed("Functions::load", code, Detail::Extension { name: extension, reason: reason.text() })
+    }
+}
+
+/// An extension's tables that have loaded: a list that only grows, so that reading takes no lock.
+pub struct Loaded(OnceLock<Box<Table>>);
+
+struct Table {
+    platform: usize,
+    functions: Vec<Option<Address>>,
+    rest: Loaded,
+}
+
+impl Loaded {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    #[inline]
+    fn get(mut self: &Self, platform: cl_platform_id) -> Option<&[Option<Address>]> {
+        loop {
+            let Table { platform: known, functions, rest } = &**self.0.get()?;
+            if *known == platform as usize {
+                return Some(functions);
+            }
+            self = rest;
+        }
+    }
+
+    #[inline]
+    fn add(mut self: &Self, platform: cl_platform_id, functions: &[Option<Address>]) -> &[Option<Address>] {
+        loop {
+            let new =
+                || Box::new(Table { platform: platform as usize, functions: functions.to_vec(), rest: Self::new() });
+            let Table { platform: known, functions, rest } = &**self.0.get_or_init(new);
+            if *known == platform as usize {
+                return functions;
+            }
+            self = rest;
+        }
+    }
+}
 
 /// Fills in a table. `revisions` are the first and last with the right signatures, if not all have
 /// them. Each of `functions` is a name that ends in a NUL, and its index in `cl_icd_dispatch`.
@@ -62,30 +119,45 @@ impl std::error::Error for Error {}
 /// # Safety
 ///
 /// `T` is `repr(C)` and has just one optional pointer for each of `functions`, of its type.
+/// `loaded` is used with no other list.
 #[inline]
 pub unsafe fn table<T>(
+    loaded: &Loaded,
     platform: cl_platform_id,
     extension: &'static str,
     revisions: Option<(cl_version, cl_version)>,
     functions: &[(&'static str, Option<usize>)],
 ) -> Result<T, Error> {
-    let refused = |reason| Error { extension, reason };
     // No platform advertises the loader's own extensions.
-    let platform = match extension.starts_with("cl_loader_") {
-        true => None,
-        false => Some(advertiser(platform, extension, revisions).map_err(refused)?),
+    let platform = (!extension.starts_with("cl_loader_")).then_some(platform);
+    let key = platform.unwrap_or(ptr::null_mut());
+    let found = match loaded.get(key) {
+        Some(found) => found,
+        None => {
+            let found = look_up(platform, extension, revisions, functions);
+            loaded.add(key, &found.map_err(|reason| Error { extension, reason })?)
+        }
     };
+    // SAFETY: the caller's promise, and `Option<Address>` is laid out as such a pointer.
+    Ok(unsafe { found.as_ptr().cast::<T>().read() })
+}
+
+#[inline]
+#[cold]
+fn look_up(
+    platform: Option<cl_platform_id>,
+    extension: &str,
+    revisions: Option<(cl_version, cl_version)>,
+    functions: &[(&'static str, Option<usize>)],
+) -> Result<Vec<Option<Address>>, Reason> {
+    let platform = platform.map(|platform| advertiser(platform, extension, revisions)).transpose()?;
     let find = |&(name, slot): &(&'static str, Option<usize>)| match platform {
-        Some(platform) => platform.extension_function(c_name(name), slot.map(|index| index * size_of::<Address>())),
+        Some(platform) => platforms::extension_function(platform, c_name(name), slot),
         // SAFETY: a C string.
         None => Address::new(unsafe { clGetExtensionFunctionAddress(c_name(name).as_ptr()) }),
     };
     let found: Vec<Option<Address>> = functions.iter().map(find).collect();
-    if found.iter().all(Option::is_none) {
-        return Err(refused(Reason::NoFunctions));
-    }
-    // SAFETY: the caller's promise, and `Option<Address>` is laid out as such a pointer.
-    Ok(unsafe { found.as_ptr().cast::<T>().read() })
+    if found.iter().all(Option::is_none) { Err(Reason::NoFunctions) } else { Ok(found) }
 }
 
 #[inline]
@@ -94,7 +166,7 @@ fn advertiser(
     extension: &str,
     revisions: Option<(cl_version, cl_version)>,
 ) -> Result<&'static Platform, Reason> {
-    let platform = platform::find(platform).ok_or(Reason::UnknownPlatform)?;
+    let platform = platforms::find(platform).ok_or(Reason::UnknownPlatform)?;
     if !platform.advertises(extension) {
         return Err(Reason::NotAdvertised);
     }

@@ -67,16 +67,18 @@ macro_rules! tables {
         #[allow(clippy::too_many_arguments)]
         impl $module::Functions {
             /// Looks the functions up, if the platform or one of its devices advertises the
-            /// extension with these signatures.
+            /// extension with these signatures. A table that has loaded is kept, so this is cheap
+            /// enough to call each time that you need it.
             ///
             /// # Safety
             ///
             /// `platform` is null or a platform of the loaded library.
             #[inline]
             pub unsafe fn load(platform: cl_platform_id) -> Result<Self, Error> {
+                static LOADED: load::Loaded = load::Loaded::new();
                 // SAFETY: the list is that of the fields, each of which has its function's type.
                 unsafe {
-                    load::table(platform, $extension, $revisions, &[$(
+                    load::table(&LOADED, platform, $extension, $revisions, &[$(
                         $(#[cfg(feature = $feature)])?
                         (concat!(stringify!($name), "\0"), $slot),
                     )*])

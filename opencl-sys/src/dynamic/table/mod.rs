@@ -1,13 +1,22 @@
 //! The functions of the crate root, each with its entry, resolver and guard.
 
-use core::mem::{offset_of, transmute};
+mod entry;
 
-use super::entry::{Entry, Facts};
+use core::mem::transmute;
+
+use super::emulate::address_for;
 use super::failure::refuse;
-use super::rules;
+use super::function::Function;
 use super::subject::{Subject, subject};
 use crate::c::*;
-use crate::macros::CL_MAKE_VERSION;
+use entry::Entry;
+
+/// What a call of this function jumps to now.
+macro_rules! bound {
+    ($name:ident) => {
+        transmute::<*mut c_void, types::$name>(entries::$name.slot())
+    };
+}
 
 /// Without a library, `clGetPlatformIDs` answers as a loader without drivers does.
 macro_rules! unserved {
@@ -26,7 +35,7 @@ macro_rules! table {
     ($(
         $(#[doc = $doc:literal])*
         fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
-            since: ($major:literal, $minor:literal),
+            since: $since:tt,
             $(feature: $feature:literal,)?
             $(extension: $extension:literal,)?
             $(errcode: $errcode:ident,)?
@@ -42,7 +51,7 @@ macro_rules! table {
                 #[inline(always)]
                 pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
                     // SAFETY: the slot has this signature; the arguments are the caller's promise.
-                    unsafe { transmute::<*mut c_void, types::$name>(entries::$name.slot())($($parameter),*) }
+                    unsafe { bound!($name)($($parameter),*) }
                 }
             )*
         }
@@ -57,7 +66,7 @@ macro_rules! table {
         }
 
         /// A static each, so that the linker drops the functions that a program never calls.
-        pub(super) mod entries {
+        mod entries {
             use super::*;
             $(pub static $name: Entry = {
                 unsafe extern "system" fn resolver($($parameter: $type),*) -> $result {
@@ -73,19 +82,12 @@ macro_rules! table {
                 unsafe extern "system" fn guard($($parameter: $type),*) -> $result {
                     // SAFETY: as in the resolver.
                     unsafe {
-                        let route = $name.shortcut(subject!($name $($parameter)*).handle);
+                        let route = $name.shortcut(subject!($name $($parameter)*));
                         transmute::<*mut c_void, types::$name>(route)($($parameter),*)
                     }
                 }
 
-                Entry::new(Facts {
-                    name: concat!(stringify!($name), "\0"),
-                    since: CL_MAKE_VERSION($major, $minor, 0),
-                    offset: offset_of!(cl_icd_dispatch, $name),
-                    rule: rules::$name,
-                    resolver: resolver as *mut c_void,
-                    guard: guard as *mut c_void,
-                })
+                Entry::new(Function::$name, resolver as *mut c_void, guard as *mut c_void, address_for(Function::$name))
             };)*
         }
     };

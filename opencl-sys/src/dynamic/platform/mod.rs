@@ -1,0 +1,143 @@
+//! What one platform has, learnt through the library's plain symbols when it is first needed.
+//!
+//! No lock is held across a question, and only a full answer is kept.
+
+mod dispatch;
+mod driver;
+mod extensions;
+
+use core::time::Duration;
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+
+pub use driver::Driver;
+
+use super::address::Address;
+use super::function::Function;
+use super::{library, query};
+use crate::c::*;
+
+pub struct Platform {
+    pub id: cl_platform_id,
+    driver: OnceLock<Driver>,
+    first_listing: Mutex<Listing>,
+    first_listing_ended: Condvar,
+    devices: OnceLock<Vec<*mut c_void>>,
+    /// Its own extensions and its devices', separated by spaces.
+    extensions: OnceLock<Vec<u8>>,
+}
+
+// SAFETY: platforms, their tables and root devices live for ever, and any thread may use them.
+unsafe impl Send for Platform {}
+// SAFETY: as above.
+unsafe impl Sync for Platform {}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Listing {
+    NotBegun,
+    Begun,
+    Ended,
+}
+
+impl Platform {
+    /// # Safety
+    ///
+    /// `id` is a platform of the loaded library.
+    pub unsafe fn new(id: cl_platform_id) -> Self {
+        Self {
+            id,
+            driver: OnceLock::new(),
+            first_listing: Mutex::new(Listing::NotBegun),
+            first_listing_ended: Condvar::new(),
+            devices: OnceLock::new(),
+            extensions: OnceLock::new(),
+        }
+    }
+
+    pub fn driver(&self) -> &Driver {
+        if let Some(driver) = self.driver.get() {
+            return driver;
+        }
+        // SAFETY: the promise made to `new`.
+        let driver = library::ask(|| unsafe { Driver::survey(self.id) });
+        self.driver.get_or_init(|| driver)
+    }
+
+    /// The library's function, if it leads to one of this platform's.
+    pub fn native(&self, function: Function) -> Option<Address> {
+        self.driver().native(function)
+    }
+
+    /// Returns when the devices have been listed once. Some drivers tell all but one of the threads
+    /// that race their first listing that there is no device.
+    pub fn finish_first_listing(&self) {
+        /// The listing thread may be in a layer's hook, waiting for a lock that this one holds.
+        const PATIENCE: Duration = Duration::from_secs(10);
+        let state = || self.first_listing.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut listing = state();
+        if *listing == Listing::NotBegun {
+            *listing = Listing::Begun;
+            drop(listing);
+            self.list_devices();
+        } else if library::depth() > 0 {
+            // The listing may be this thread's own.
+            return;
+        } else {
+            drop(self.first_listing_ended.wait_timeout_while(listing, PATIENCE, |listing| *listing == Listing::Begun));
+        }
+        *state() = Listing::Ended;
+        self.first_listing_ended.notify_all();
+    }
+
+    /// The root devices. While there are none, each call asks again: one may yet appear.
+    pub fn devices(&self) -> &[*mut c_void] {
+        if self.devices.get().is_none() {
+            self.finish_first_listing();
+            self.list_devices();
+        }
+        self.devices.get().map_or(&[], Vec::as_slice)
+    }
+
+    fn list_devices(&self) {
+        let (None, Some(list)) = (self.devices.get(), self.native(Function::clGetDeviceIDs)) else {
+            return;
+        };
+        // SAFETY: the platform has this function, and it is given room for `count` handles.
+        let listing: query::Listing = &|count, ids, found| unsafe {
+            list.typed::<clGetDeviceIDs_t>()(self.id, CL_DEVICE_TYPE_ALL, count, ids.cast(), found)
+        };
+        match library::ask(|| query::handles(listing)) {
+            Ok(devices) if !devices.is_empty() => drop(self.devices.set(devices)),
+            _ => {}
+        }
+    }
+
+    /// The platform's answer to a query.
+    pub fn info(&self, name: cl_platform_info) -> Result<Vec<u8>, cl_int> {
+        // SAFETY: the library's function, and its own platform.
+        library::ask(|| unsafe { query::info(library::symbol(Function::clGetPlatformInfo), self.id.cast(), name) })
+    }
+
+    /// The answer of one of its devices.
+    ///
+    /// # Safety
+    ///
+    /// `device` is a live device of this platform.
+    pub unsafe fn device_info(&self, device: *mut c_void, name: cl_device_info) -> Result<Vec<u8>, cl_int> {
+        let get_info = self.native(Function::clGetDeviceInfo);
+        // SAFETY: the platform has this function; the rest is the caller's promise.
+        library::ask(|| unsafe { query::info(get_info, device, name) })
+    }
+
+    /// Whether any of `devices` takes an intermediate language.
+    ///
+    /// # Safety
+    ///
+    /// They are live devices of this platform.
+    pub unsafe fn any_takes_il(&self, devices: &[*mut c_void]) -> bool {
+        devices.iter().any(|&device| {
+            // SAFETY: the caller's promise.
+            let languages = unsafe { self.device_info(device, CL_DEVICE_IL_VERSION) };
+            languages.unwrap_or_default().iter().any(u8::is_ascii_alphanumeric)
+        })
+    }
+}
