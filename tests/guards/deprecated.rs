@@ -29,21 +29,38 @@ fn images_hold_their_pixels() {
 }
 
 #[test]
-fn errors_keep_their_old_codes() {
+fn errors_keep_their_old_codes_where_the_driver_has_no_old_function() {
+    let old = "null=clCreateImage2D,clCreateImage3D,clEnqueueMarker";
+    on_each(under_loaders(&[&format!("version=1.2 {old}"), old]), |_| unsafe {
+        let Session { context, queue, .. } = Session::first();
+        let flat = |width, pitch| create!(clCreateImage2D(context, 0, &RGBA8, width, 2, pitch, null_mut()));
+        assert_eq!(flat(0, 0), Err(CL_INVALID_IMAGE_SIZE));
+        assert_eq!(flat(2, 3), Err(CL_INVALID_IMAGE_SIZE));
+        let one_slice = create!(clCreateImage3D(context, 0, &RGBA8, 2, 2, 1, 0, 0, null_mut()));
+        assert_eq!(one_slice, Err(CL_INVALID_IMAGE_SIZE));
+        assert_eq!(clEnqueueMarker(queue, null_mut()), CL_INVALID_VALUE);
+    });
+}
+
+#[test]
+fn a_bad_list_to_wait_for_has_the_old_codes() {
     on_each(and_real_runtimes(&["version=1.2", "version=3.1"]), |_| unsafe {
-        let Session { platform, context, queue, .. } = Session::first();
-        if is_emulated(platform, Function::clCreateImage2D) {
-            let flat = |width, pitch| create!(clCreateImage2D(context, 0, &RGBA8, width, 2, pitch, null_mut()));
-            assert_eq!(flat(0, 0), Err(CL_INVALID_IMAGE_SIZE));
-            assert_eq!(flat(2, 3), Err(CL_INVALID_IMAGE_SIZE));
-            let one_slice = create!(clCreateImage3D(context, 0, &RGBA8, 2, 2, 1, 0, 0, null_mut()));
-            assert_eq!(one_slice, Err(CL_INVALID_IMAGE_SIZE));
-            assert_eq!(clEnqueueMarker(queue, null_mut()), CL_INVALID_VALUE);
-        }
+        let Session { platform, queue, .. } = Session::first();
         assert_eq!(clEnqueueWaitForEvents(queue, 0, null()), CL_INVALID_VALUE);
         if is_emulated(platform, Function::clEnqueueWaitForEvents) {
             assert_eq!(clEnqueueWaitForEvents(queue, 1, &null_mut()), CL_INVALID_EVENT);
         }
+    });
+}
+
+#[test]
+fn the_old_function_has_the_last_word() {
+    on_each(under_loaders(&["fail=clCreateImage,clEnqueueMarkerWithWaitList,clEnqueueBarrierWithWaitList"]), |_| {
+        let Session { context, queue, .. } = Session::first();
+        create!(clCreateImage2D(context, 0, &RGBA8, 2, 2, 0, null_mut())).unwrap();
+        create!(clCreateImage3D(context, 0, &RGBA8, 2, 2, 2, 0, 0, null_mut())).unwrap();
+        succeed!(clEnqueueMarker(queue, &mut null_mut()));
+        succeed!(clEnqueueBarrier(queue));
     });
 }
 
@@ -68,8 +85,9 @@ fn the_replacement_is_used_unless_1_1_is_preferred() {
                 "clCreateImage2D clCreateImage3D clEnqueueMarker clEnqueueBarrier \
                  clCreateFromGLTexture2D clCreateFromGLTexture3D"
             } else {
+                // No texture is valid, so the old functions are tried too.
                 "clCreateImage clCreateImage clEnqueueMarkerWithWaitList clEnqueueBarrierWithWaitList \
-                 clCreateFromGLTexture clCreateFromGLTexture"
+                 clCreateFromGLTexture clCreateFromGLTexture2D clCreateFromGLTexture clCreateFromGLTexture3D"
             };
             let wait = ["clEnqueueWaitForEvents", "clEnqueueBarrierWithWaitList"][index];
             assert_eq!(reached.join(" "), format!("{expected} {wait}"));

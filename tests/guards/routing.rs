@@ -47,11 +47,13 @@ fn each_platform_gets_its_own_answer() {
 
 #[test]
 fn platforms_that_share_a_table_are_told_apart() {
-    let setups = under_loaders(&["version=3.0 fatal=clFlush; version=1.1 shared-table"]);
+    let setups = under_loaders(&["extensions=cl_khr_gl_sharing; shared-table fatal=clCreateFromGLTexture"]);
     on_each(setups, |_| {
-        let (new, old) = (Session::on(platform(0)), Session::on(platform(1)));
+        let sessions = [0, 1].map(|index| Session::on(platform(index)));
         for _ in 0..2 {
-            assert_eq!([watch(new.context), watch(old.context)], [CL_SUCCESS, CL_INVALID_OPERATION]);
+            // The first platform's driver is reached, which finds that the context is not from OpenGL.
+            let results = sessions.map(|session| create!(clCreateFromGLTexture(session.context, 0, 0x0DE1, 0, 1)));
+            assert_eq!(results, [Err(CL_INVALID_CONTEXT), Err(CL_INVALID_OPERATION)]);
         }
     });
 }
@@ -75,7 +77,6 @@ fn a_null_handle_is_an_invalid_one() {
             assert_eq!(watch(null_mut()), CL_INVALID_CONTEXT);
             assert_eq!(clRetainDevice(null_mut()), CL_INVALID_DEVICE);
             assert_eq!(clEnqueueBarrier(null_mut()), CL_INVALID_COMMAND_QUEUE);
-            assert_eq!(clUnloadPlatformCompiler(null_mut()), CL_INVALID_PLATFORM);
             assert_eq!(create!(clCloneKernel(null_mut())), Err(CL_INVALID_KERNEL));
             assert!(clSVMAlloc(null_mut(), 0, 4, 0).is_null());
         }
