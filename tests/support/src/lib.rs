@@ -43,6 +43,7 @@
 //! | `OPENCL_TEST_STRICT`, `CI` | A missing runtime, loader or program fails. Otherwise it is left out, with a notice |
 //! | `OPENCL_TEST_RUNNER` | The emulator that starts the test executable, such as `qemu-aarch64` |
 
+mod c;
 mod child;
 mod driver;
 mod outcome;
@@ -52,6 +53,7 @@ mod policy;
 mod runtime;
 mod setup;
 
+pub use c::compile_c;
 pub use child::on_each;
 pub use driver::{test_driver, without_loader};
 pub use outcome::{Outcome, Status};
