@@ -31,6 +31,9 @@ mod emulate;
 pub mod ext;
 mod support;
 
+#[cfg(feature = "util")]
+pub(crate) use emulate::held::Held;
+
 /// The `cfg` lines are for rustdoc, whose feature labels do not pass through a glob.
 pub mod exports {
     #[cfg(feature = "dynamic")]

@@ -48,6 +48,8 @@ enum Rule {
     Promoted(&'static str, &'static CStr, Option<usize>),
     /// Only for devices that take IL: a driver may abort for others.
     NeedsIl,
+    /// Watched where it may set free commands that `callback` awaits.
+    FreesCommands,
 }
 
 fn rule(function: Function) -> Rule {
@@ -55,6 +57,7 @@ fn rule(function: Function) -> Rule {
         clGetPlatformIDs | clGetPlatformInfo | clGetExtensionFunctionAddress => Rule::Library,
         clGetDeviceIDs | clCreateContextFromType => Rule::AfterListing,
         clSetProgramSpecializationConstant => Rule::NeedsIl,
+        clSetUserEventStatus if cfg!(feature = "util") => Rule::FreesCommands,
 
         clCreateImage2D | clCreateImage3D => Rule::Superseded(clCreateImage),
         clCreateFromGLTexture2D | clCreateFromGLTexture3D => Rule::Superseded(clCreateFromGLTexture),
@@ -110,7 +113,8 @@ pub fn route(function: Function, platform: &Platform) -> Option<Route> {
     let emulated_through = |older| route(older, platform).map(|_| Route::Emulated);
     match rule(function) {
         Rule::Library => library::symbol(function).map(|_| Route::Native),
-        Rule::Plain => own(),
+        Rule::FreesCommands if holds_commands(platform) => own().map(|_| Route::Watched),
+        Rule::Plain | Rule::FreesCommands => own(),
         Rule::AfterListing => {
             platform.finish_first_listing();
             own()
@@ -148,6 +152,11 @@ pub fn native(function: Function, platform: &Platform) -> Option<Address> {
 /// Whether the platform has the function, and its version says so.
 pub fn is_stated(function: Function, platform: &Platform) -> bool {
     platform.driver().states(function) && native(function, platform).is_some()
+}
+
+/// Whether its driver has OpenCL 1.1 and no more: see `emulate::held`.
+pub fn holds_commands(platform: &Platform) -> bool {
+    platform.driver().states(clSetUserEventStatus) && !platform.driver().states(clCreateSubDevices)
 }
 
 /// The function of an extension, if the platform advertises that.

@@ -6,6 +6,8 @@
 
 mod checks;
 mod deprecated;
+#[cfg(feature = "util")]
+pub mod held;
 mod newer;
 mod own;
 mod wait_lists;
@@ -15,12 +17,12 @@ use super::table::types;
 use crate::c::c_void;
 
 macro_rules! addresses {
-    ($($name:ident: $emulation:path,)*) => {
+    ($($(#[$gate:meta])* $name:ident: $emulation:path,)*) => {
         /// The function's emulation, or null.
         pub const fn address_for(function: Function) -> *mut c_void {
             match function {
                 // Naming the type has the compiler check the signature.
-                $(Function::$name => $emulation as types::$name as *mut c_void,)*
+                $($(#[$gate])* Function::$name => $emulation as types::$name as *mut c_void,)*
                 _ => core::ptr::null_mut(),
             }
         }
@@ -49,4 +51,6 @@ addresses! {
     clGetExtensionFunctionAddressForPlatform: newer::extension_function,
 
     clSetProgramSpecializationConstant: checks::set_constant,
+    #[cfg(feature = "util")]
+    clSetUserEventStatus: held::set_user_event_status,
 }
