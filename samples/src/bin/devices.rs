@@ -8,7 +8,8 @@ use opencl_sys::info::{Query, Value};
 use opencl_sys::*;
 use samples::{DeviceOptions, Result};
 
-/// Lists the OpenCL platforms and devices, and marks the one that the samples would pick.
+/// Lists the OpenCL platforms and devices, marks the one that the samples would pick, and says why a
+/// driver does not load.
 #[derive(clap::Parser)]
 #[command(name = "devices")]
 struct Options {
@@ -25,9 +26,12 @@ fn main() -> ExitCode {
 }
 
 unsafe fn list(options: &Options, out: &mut impl Write) -> Result<()> {
+    for driver in samples::broken_drivers() {
+        writeln!(out, "{driver}")?;
+    }
     let devices = options.choice.candidates()?;
-    let picked = options.choice.choose();
-    for (index, platform) in info::platforms()?.into_iter().enumerate() {
+    let ranked = options.choice.best_first(devices.clone());
+    for (index, platform) in samples::platforms()?.into_iter().enumerate() {
         if options.choice.platform.is_some_and(|wanted| wanted != index) {
             continue;
         }
@@ -44,7 +48,7 @@ unsafe fn list(options: &Options, out: &mut impl Write) -> Result<()> {
                 writeln!(out, "  No device")?;
             }
             for device in own {
-                let is_picked = picked.as_ref().is_ok_and(|picked| picked.id == device.id);
+                let is_picked = ranked.as_ref().is_ok_and(|ranked| ranked[0].id == device.id);
                 let mark = if is_picked { "  <- the samples pick this one" } else { "" };
                 writeln!(out, "  Device {}: {}{mark}", device.device_index, device.name)?;
                 if options.all {
@@ -56,7 +60,7 @@ unsafe fn list(options: &Options, out: &mut impl Write) -> Result<()> {
             }
         }
     }
-    picked.map(drop)
+    ranked.map(drop)
 }
 
 /// One query that fails must not hide the rest of the list.

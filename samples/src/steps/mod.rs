@@ -42,19 +42,32 @@ impl Options {
             return Ok(writeln!(io::stdout(), "{}", names.join("\n"))?);
         }
         set_verbose(self.verbose);
-        let device = self.device.choose()?;
-        writeln!(io::stdout(), "Device: {}", device.name)?;
+        let devices = self.device.best_first(self.device.candidates()?)?;
+        writeln!(io::stdout(), "Device: {}", devices[0].name)?;
         let is_chosen = |name| self.steps.is_empty() || self.steps.iter().any(|chosen| chosen == name);
         for (name, step) in steps.iter().filter(|(name, _)| is_chosen(name)) {
             narrate(name);
-            let verdict = match step(&device) {
-                Ok(finding) => format!("passed: {finding}"),
-                Err(error) => format!("skipped: {}", error.downcast::<Skipped>().context(*name)?),
-            };
+            let verdict = on_the_best_that_can(*step, &devices).context(*name)?;
             writeln!(io::stdout(), "{name:<15} {verdict}")?;
         }
         Ok(())
     }
+}
+
+/// Runs `step` on the first of `devices` that does not skip it, and words the outcome.
+fn on_the_best_that_can(step: fn(&Device) -> Result<String>, devices: &[Device]) -> Result<String> {
+    let why_not = match step(&devices[0]) {
+        Ok(finding) => return Ok(format!("passed: {finding}")),
+        Err(error) => error.downcast::<Skipped>()?,
+    };
+    for device in &devices[1..] {
+        match step(device) {
+            Ok(finding) => return Ok(format!("passed: {finding}, on {}", device.name)),
+            Err(error) if error.is::<Skipped>() => {}
+            Err(error) => return Err(error.context(format!("on {}", device.name))),
+        }
+    }
+    Ok(format!("skipped: {why_not}"))
 }
 
 /// Fails, naming the first difference, unless the device's result equals the host's.
