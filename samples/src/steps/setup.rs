@@ -32,9 +32,9 @@ pub fn numbers(length: usize) -> Vec<cl_uint> {
 ///
 /// The device is valid.
 pub unsafe fn create_context(device: &Device, cleanup: &mut Cleanup) -> Result<cl_context> {
-    let properties = [CL_CONTEXT_PLATFORM, device.platform as cl_context_properties, 0];
+    let properties = properties![CL_CONTEXT_PLATFORM => device.platform];
     let mut status = CL_SUCCESS;
-    // SAFETY: the caller's promise, and the properties end in 0.
+    // SAFETY: the caller's promise.
     unsafe {
         let context =
             check!(clCreateContext(properties.as_ptr(), 1, &device.id, None, null_mut(), &mut status), status)?;

@@ -21,7 +21,7 @@ pub fn run(device: &Device) -> Result<String> {
         let (pair, kind) = two_devices(device, &mut cleanup)?;
 
         // Programs, kernels and buffers belong to the context. Only queues belong to one device.
-        let properties = [CL_CONTEXT_PLATFORM, device.platform as cl_context_properties, 0];
+        let properties = properties![CL_CONTEXT_PLATFORM => device.platform];
         let context =
             check!(clCreateContext(properties.as_ptr(), 2, pair.as_ptr(), None, null_mut(), &mut status), status)?;
         cleanup.add(context);
@@ -61,8 +61,8 @@ unsafe fn two_devices(device: &Device, cleanup: &mut Cleanup) -> Result<([cl_dev
     unsafe {
         for other in info::devices(device.platform, CL_DEVICE_TYPE_ALL)? {
             if other != device.id
-                && info::device(other, info::CL_DEVICE_AVAILABLE)?
-                && info::device(other, info::CL_DEVICE_COMPILER_AVAILABLE)?
+                && info::device(other, info::CL_DEVICE_AVAILABLE) == Ok(true)
+                && info::device(other, info::CL_DEVICE_COMPILER_AVAILABLE) == Ok(true)
             {
                 return Ok(([device.id, other], "devices"));
             }
@@ -72,7 +72,7 @@ unsafe fn two_devices(device: &Device, cleanup: &mut Cleanup) -> Result<([cl_dev
             && info::device(device.id, info::CL_DEVICE_PARTITION_PROPERTIES)?.contains(&CL_DEVICE_PARTITION_BY_COUNTS);
         require(splits, "the platform has no second device, and this one cannot be split")?;
         // Two parts of one compute unit each.
-        let properties = [CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0];
+        let properties = properties![CL_DEVICE_PARTITION_BY_COUNTS => 1, 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END];
         let mut parts = [null_mut(); 2];
         check!(clCreateSubDevices(device.id, properties.as_ptr(), 2, parts.as_mut_ptr(), null_mut()))?;
         Ok((parts.map(|part| cleanup.add(part)), "sub-devices"))

@@ -32,7 +32,7 @@ pub fn run(device: &Device) -> Result<String> {
 
         let context = create_context(device, &mut cleanup)?;
         let kernel = build_triple_plus_one(context, device, &mut cleanup)?;
-        let properties = [CL_QUEUE_PROPERTIES.into(), out_of_order, 0];
+        let properties = properties![CL_QUEUE_PROPERTIES => out_of_order];
         let queue =
             check!(clCreateCommandQueueWithProperties(context, device.id, properties.as_ptr(), &mut status), status)?;
         cleanup.add(queue);

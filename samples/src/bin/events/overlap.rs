@@ -57,8 +57,10 @@ pub fn run(device: &Device) -> Result<String> {
             let (buffer, data) = (buffers[chunk % BUFFERS], host.byte_add(chunk * CHUNK_SIZE));
             let (mut written, mut computed) = (null_mut(), null_mut());
 
-            // The buffer is free once its last chunk has been read. An empty wait list must be null.
-            let (count, free) = if chunk < BUFFERS { (0, null()) } else { (1, &raw const read[chunk - BUFFERS]) };
+            // The buffer is free once its last chunk has been read.
+            let last_read = chunk.checked_sub(BUFFERS).map(|last| read[last]);
+            let free = wait_list(last_read.as_slice());
+            let (count, free) = (free.count(), free.as_ptr());
             check!(clEnqueueWriteBuffer(writes, buffer, CL_FALSE, 0, CHUNK_SIZE, data, count, free, &mut written))?;
             cleanup.add(written);
             // Another queue may wait for an event only once its own queue has been flushed.

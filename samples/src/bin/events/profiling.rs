@@ -21,7 +21,7 @@ pub fn run(device: &Device) -> Result<String> {
         let context = create_context(device, &mut cleanup)?;
         let kernel = build_triple_plus_one(context, device, &mut cleanup)?;
         // Only a queue with this property records times.
-        let properties = [CL_QUEUE_PROPERTIES.into(), CL_QUEUE_PROFILING_ENABLE, 0];
+        let properties = properties![CL_QUEUE_PROPERTIES => CL_QUEUE_PROFILING_ENABLE];
         let queue =
             check!(clCreateCommandQueueWithProperties(context, device.id, properties.as_ptr(), &mut status), status)?;
         cleanup.add(queue);

@@ -39,15 +39,9 @@ unsafe fn create_shared_context(
     display: *mut c_void,
     cleanup: &mut Cleanup,
 ) -> Result<cl_context, Error> {
-    #[rustfmt::skip]
-    let properties = [
-        CL_CONTEXT_PLATFORM, platform as cl_context_properties,
-        CL_GL_CONTEXT_KHR, gl_context as cl_context_properties,
-        DISPLAY, display as cl_context_properties,
-        0,
-    ];
+    let properties = properties![CL_CONTEXT_PLATFORM => platform, CL_GL_CONTEXT_KHR => gl_context, DISPLAY => display];
     let (mut device, mut status): (cl_device_id, _) = (null_mut(), CL_SUCCESS);
-    // SAFETY: the caller's promise, and the properties end in 0.
+    // SAFETY: the caller's promise.
     unsafe {
         let (query, size) = (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, size_of::<cl_device_id>());
         check!(clGetGLContextInfoKHR(properties.as_ptr(), query, size, (&raw mut device).cast(), null_mut()))?;

@@ -18,7 +18,7 @@ const WIDTH: usize = 16;
 const HEIGHT: usize = 8;
 
 pub fn run(device: &Device) -> Result<String> {
-    // Every device that has images has this format. Ask clGetSupportedImageFormats about others.
+    // Every device that has images has this format. `info::image_formats` lists the others.
     let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
     let shape = cl_image_desc {
         image_type: CL_MEM_OBJECT_IMAGE2D,
@@ -33,7 +33,7 @@ pub fn run(device: &Device) -> Result<String> {
     let mut output = vec![[0; 4]; WIDTH * HEIGHT];
     let mut cleanup = Cleanup::default();
     let mut status = CL_SUCCESS;
-    // SAFETY: both vectors hold a whole image and outlive `cleanup`, and the properties end in 0.
+    // SAFETY: both vectors hold a whole image and outlive `cleanup`.
     unsafe {
         require(info::device(device.id, info::CL_DEVICE_IMAGE_SUPPORT)?, "the device has no images")?;
         let platform = info::platform(device.platform, info::CL_PLATFORM_NAME)?;
@@ -46,13 +46,11 @@ pub fn run(device: &Device) -> Result<String> {
         cleanup.add(from);
         let to = check!(clCreateImage(context, CL_MEM_WRITE_ONLY, &format, &shape, null_mut(), &mut status), status)?;
         cleanup.add(to);
-        let properties = [
-            [CL_SAMPLER_NORMALIZED_COORDS, CL_TRUE],
-            [CL_SAMPLER_ADDRESSING_MODE, CL_ADDRESS_REPEAT],
-            [CL_SAMPLER_FILTER_MODE, CL_FILTER_NEAREST],
+        let properties = properties![
+            CL_SAMPLER_NORMALIZED_COORDS => CL_TRUE,
+            CL_SAMPLER_ADDRESSING_MODE => CL_ADDRESS_REPEAT,
+            CL_SAMPLER_FILTER_MODE => CL_FILTER_NEAREST,
         ];
-        let properties: Vec<cl_sampler_properties> =
-            properties.concat().into_iter().map(Into::into).chain([0]).collect();
         let sampler = check!(clCreateSamplerWithProperties(context, properties.as_ptr(), &mut status), status)?;
         cleanup.add(sampler);
 

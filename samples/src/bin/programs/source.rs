@@ -15,7 +15,7 @@ pub fn run(device: &Device) -> Result<String> {
     unsafe {
         require_compiler(device)?;
 
-        let properties = [CL_CONTEXT_PLATFORM, device.platform as cl_context_properties, 0];
+        let properties = properties![CL_CONTEXT_PLATFORM => device.platform];
         let context =
             check!(clCreateContext(properties.as_ptr(), 1, &device.id, None, null_mut(), &mut status), status)?;
         cleanup.add(context);
