@@ -6,9 +6,14 @@ use crate::install::opencl;
 use crate::steps::Step;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
+use test_support::Setup;
 use xshell::{Shell, cmd};
 
-pub const STEPS: &[Step] = &[("package: unpacked", unpacked), ("package: from git", from_git)];
+pub const STEPS: &[Step] = &[
+    ("package: unpacked", unpacked),
+    ("package: from git", from_git),
+    ("package: drop-in under opencl3", drop_in_under_opencl3),
+];
 
 const PACKAGE: &str = concat!("opencl-sys-", env!("CARGO_PKG_VERSION"));
 
@@ -88,4 +93,23 @@ fn from_git() -> Result<()> {
     dependant.run("alone.rs")?;
     cmd!(sh, "cargo add --quiet opencl3@0.12").run()?;
     dependant.run("beside_opencl3.rs")
+}
+
+fn drop_in_under_opencl3() -> Result<()> {
+    let sh = crate::shell()?;
+    cmd!(sh, "cargo build --quiet -p guarded-opencl -p test-driver --target-dir target").run()?;
+    let dependant = Dependant::new(sh)?;
+    cmd!(dependant.sh, "cargo add --quiet opencl3@0.12").run()?;
+    let built = dependant.build("opencl3_alone.rs", None)?;
+
+    opencl::pocl()?;
+    let old = Setup::new().driver(built.join("libtest_driver.so")).env("TEST_DRIVER", "version=1.2");
+    let run = |setup: &Setup| setup.command(built.join("dependant")).status();
+    let status = run(&old)?;
+    ensure!(status.to_string().contains("SIGSEGV"), "without the drop-in library, it ended with {status}");
+    for variable in ["LD_PRELOAD", "OPENCL_DYLIB_PATH"] {
+        let status = run(&old.clone().env(variable, built.join("libguarded_opencl.so")))?;
+        ensure!(status.success(), "with the drop-in library in {variable}, it ended with {status}");
+    }
+    Ok(())
 }

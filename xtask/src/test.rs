@@ -33,7 +33,7 @@ pub fn run(options: &Options) -> Result<()> {
     if !options.all && !test_support::is_strict() {
         return options.filter.run(&[("tests: workspace", || workspace(&crate::shell()?))]);
     }
-    apt::install(&["clpeak"])?;
+    apt::install(&["clpeak", "piglit"])?;
     opencl::all_runtimes()?;
     let steps = match options.all {
         true => &[

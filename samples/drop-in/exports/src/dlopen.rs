@@ -6,7 +6,7 @@
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::{MaybeUninit, transmute};
 
-use crate::real::IS_LOADING;
+use crate::real::WANTS_THE_REAL_ONE;
 
 type Dlopen = unsafe extern "C" fn(*const c_char, c_int) -> *mut c_void;
 
@@ -29,7 +29,7 @@ unsafe extern "C" fn dlopen(name: *const c_char, flags: c_int) -> *mut c_void {
 unsafe extern "C" fn name_to_open(next: Dlopen, name: *const c_char, flags: c_int) -> *const c_char {
     // SAFETY: the arguments of `dlopen`.
     unsafe {
-        if name.is_null() || !SYSTEM_NAMES.contains(&CStr::from_ptr(name)) || IS_LOADING.get() {
+        if name.is_null() || !SYSTEM_NAMES.contains(&CStr::from_ptr(name)) || WANTS_THE_REAL_ONE.get() {
             return name;
         }
         // Where OpenCL is missing, the program must still hear so from `dlopen`.

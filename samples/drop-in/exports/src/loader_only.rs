@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 
 use opencl_sys::*;
 
-use crate::real::load_once;
+use crate::real;
 
 macro_rules! forward {
     ($(fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty = $missing:expr;)*) => {$(
@@ -15,7 +15,7 @@ macro_rules! forward {
         unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
             // SAFETY: the symbol of this name has this signature, and the rest is the caller's promise.
             unsafe {
-                match real_symbol::<unsafe extern "system" fn($($type),*) -> $result>(stringify!($name)) {
+                match real::symbol::<unsafe extern "system" fn($($type),*) -> $result>(stringify!($name)) {
                     Some(real) => real($($parameter),*),
                     None => $missing,
                 }
@@ -62,12 +62,3 @@ macro_rules! if_exported {
 }
 
 with_extensions!(each_extension);
-
-/// # Safety
-///
-/// `F` is the type of the function `name`.
-unsafe fn real_symbol<F: Copy>(name: &str) -> Option<F> {
-    load_once();
-    // SAFETY: the library is loaded already, and stays so. `F` is the caller's promise.
-    unsafe { Some(*libloading::Library::new(load().ok()?.path()).ok()?.get(name.as_bytes()).ok()?) }
-}

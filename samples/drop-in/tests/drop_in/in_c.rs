@@ -1,0 +1,139 @@
+//! C programs, which link to the loader or open it themselves.
+
+use crate::{drop_in, preloaded};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::Output;
+use std::{fs, iter};
+use tempfile::TempDir;
+use test_support::{Loader, Runtime, Setup, compile_c, test_driver, with_each_loader};
+
+const NEWER: &str = include_str!("newer.c");
+const OPENS: &str = include_str!("opens.c");
+
+/// Debian's loader gives its symbols versions, so a program that is linked to it asks for those.
+const LINKED: &str = "-lOpenCL";
+const OPENS_LOADER: &str = r#"-DOPENS="libOpenCL.so.1""#;
+
+/// The queue is emulated, and the pipe refused.
+const GUARDED: &str = "queue 0, finish 0, pipe -59\n";
+
+fn run(setup: &Setup, program: &Path) -> Output {
+    setup.output_of(&mut setup.command(program))
+}
+
+/// The dynamic linker warns on standard error of a version that it misses.
+#[track_caller]
+fn printed(output: Output) -> String {
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_program_that_crashes_on_an_old_driver_works() {
+    let folder = TempDir::new().unwrap();
+    for flag in [LINKED, OPENS_LOADER, r#"-DOPENS="libOpenCL.so""#] {
+        let Some(program) = compile_c(&folder, "newer", NEWER, &[flag]) else { return };
+        for setup in with_each_loader([test_driver("version=1.2")]) {
+            assert_eq!(run(&setup, &program).status.signal(), Some(11), "{flag} on {setup}");
+            assert_eq!(printed(run(&preloaded(setup.clone()), &program)), GUARDED, "{flag} on {setup}");
+        }
+    }
+}
+
+#[test]
+fn a_program_may_open_it_by_its_path() {
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "newer", NEWER, &[&format!("-DOPENS={:?}", drop_in())]) else { return };
+    assert_eq!(printed(run(&test_driver("version=1.2"), &program)), GUARDED);
+}
+
+/// The newer slots of Oclgrind's table take the first symbol of their name, which is the drop-in library's.
+#[test]
+fn a_driver_whose_table_points_back_does_not_loop() {
+    let folder = TempDir::new().unwrap();
+    for flag in [LINKED, OPENS_LOADER] {
+        let Some(program) = compile_c(&folder, "newer", NEWER, &[flag]) else { return };
+        for setup in with_each_loader(Setup::each(&[Runtime::Oclgrind])) {
+            let output = run(&preloaded(setup.clone()), &program);
+            assert!(output.status.success(), "{flag} on {setup}: {output:?}");
+            assert_eq!(String::from_utf8_lossy(&output.stdout), GUARDED, "{flag} on {setup}");
+        }
+    }
+}
+
+#[test]
+fn it_has_every_function_that_a_loader_exports() {
+    macro_rules! functions {
+        ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => { [$(stringify!($name)),*] };
+    }
+    macro_rules! extensions {
+        ($($(#[$doc:meta])* mod $module:ident $revisions:tt $functions:tt)*) => { [$(&functions!$functions as &[&str]),*] };
+    }
+    let root = opencl_sys::with_functions!(functions);
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "opens", OPENS, &[]) else { return };
+    let names = [&root, &opencl_sys::with_extensions!(extensions).concat()[..]].concat();
+    let found = |setup: &Setup, library: PathBuf| {
+        printed(setup.output(&program, iter::once(library).chain(names.iter().map(PathBuf::from))))
+    };
+    let ours = found(&Setup::new(), drop_in());
+    for setup in with_each_loader([Setup::new()]) {
+        let theirs = found(&setup, setup.loader.library());
+        assert!(theirs.contains("clFinish"), "{setup}");
+        let lacks = |name: &&str| !ours.lines().any(|our| our == *name);
+        assert_eq!(theirs.lines().chain(root).filter(lacks).collect::<Vec<_>>(), [""; 0], "{setup}");
+    }
+}
+
+#[test]
+fn a_function_that_only_ocl_icd_exports_is_passed_on() {
+    const SOURCE: &str = r#"
+        #include <stdio.h>
+        int clRetainDeviceEXT(void *device);
+        int main(void) { printf("%d", clRetainDeviceEXT(NULL)); }"#;
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "retain", SOURCE, &[LINKED]) else { return };
+    let setup = test_driver("");
+    assert_eq!(printed(run(&setup, &program)), opencl_sys::CL_INVALID_DEVICE.to_string());
+    assert_eq!(printed(run(&preloaded(setup.clone()), &program)), opencl_sys::CL_INVALID_DEVICE.to_string());
+    if let Some(setup) = setup.with_loader(Loader::Khronos) {
+        assert_eq!(printed(run(&preloaded(setup), &program)), opencl_sys::CL_INVALID_OPERATION.to_string());
+    }
+}
+
+#[test]
+fn other_libraries_are_still_found_by_the_callers_own_search_path() {
+    let folder = TempDir::new().unwrap();
+    compile_c(&folder, "libplugin.so", "int plugin;", &["-shared"]);
+    let Some(program) = compile_c(&folder, "opens", OPENS, &["-Wl,--enable-new-dtags,-rpath,$ORIGIN"]) else { return };
+    for name in ["libplugin.so", "$ORIGIN/libplugin.so"] {
+        assert_eq!(printed(preloaded(Setup::new()).output(&program, [name, "plugin"])), "plugin\n");
+    }
+}
+
+#[test]
+fn a_loader_that_does_not_open_is_reported_as_without_it() {
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "newer", NEWER, &[OPENS_LOADER]) else { return };
+    fs::write(folder.path().join("libOpenCL.so.1"), "damaged").unwrap();
+    let setup = Setup::new().env("LD_LIBRARY_PATH", folder.path());
+    let complaint = printed(run(&setup, &program));
+    assert!(complaint.contains("libOpenCL.so.1"), "{complaint}");
+    assert_eq!(printed(run(&preloaded(setup), &program)), complaint);
+}
+
+#[test]
+fn it_never_takes_itself_for_the_real_library() {
+    let folder = TempDir::new().unwrap();
+    let copy = folder.path().join("copy.so");
+    fs::copy(drop_in(), &copy).unwrap();
+    let twice = std::env::join_paths([drop_in(), copy]).unwrap();
+    for flag in [LINKED, OPENS_LOADER] {
+        let Some(program) = compile_c(&folder, "newer", NEWER, &[flag]) else { return };
+        let setup = test_driver("version=1.2");
+        for setup in [preloaded(setup.clone()).env("OPENCL_LIBRARY", drop_in()), setup.env("LD_PRELOAD", &twice)] {
+            assert_eq!(printed(run(&setup, &program)), GUARDED, "{flag} on {setup}");
+        }
+    }
+}
