@@ -1,14 +1,14 @@
 //! Builds, compilations and links that return at once.
 
-use std::ffi::{CStr, CString};
-use std::fs::{self, File};
-use std::process::Command;
+use std::ffi::CStr;
+use std::sync::{Mutex, mpsc};
 
 use opencl_sys::callback::{Build, Kind, Receiver, channel};
 use opencl_sys::*;
 use test_support::{Runtime, Setup, on_each};
 
-use crate::fixture::{Fixture, create, next, ok, on_each_runtime, on_test_driver};
+use crate::fixture::{Fixture, PATIENCE, create, next, ok, on_each_runtime, on_test_driver};
+use crate::held_build::HeldBuild;
 
 const GOOD: &CStr = c"kernel void fill(global uint *values) { *values = VALUE; }";
 
@@ -77,36 +77,51 @@ fn a_program_is_compiled_with_a_header_and_linked() {
     });
 }
 
-/// The source includes a named pipe, so the compiler cannot go on until the test opens its far end.
 #[test]
 fn a_build_returns_while_the_driver_still_blocks() {
     on_each(Setup::each(&[Runtime::Oclgrind]), |_| unsafe {
-        let folder = tempfile::tempdir().unwrap();
-        let pipe = folder.path().join("slow.h");
-        assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
-        let source = format!("#include {pipe:?}\n{}", GOOD.to_str().unwrap());
         let (fixture, (sender, receiver)) = (Fixture::new(), channel());
-        let program = fixture.program(&CString::new(source).unwrap());
-        sender.build(program, &[], c"-DVALUE=3", ()).unwrap();
-
+        let build = HeldBuild::start(fixture, &sender);
         assert!(receiver.try_recv().is_err());
-        let far_end = File::create(&pipe).unwrap();
-        fs::remove_file(&pipe).and_then(|()| fs::write(&pipe, "")).unwrap();
-        drop(far_end);
+        let _header = build.let_go();
         assert_eq!(filled_by(fixture, next_build(&receiver)), [3]);
     });
 }
 
 #[test]
-fn dropping_the_receiver_waits_for_the_build() {
+fn dropping_the_receiver_waits_for_its_builds_and_so_does_a_later_build() {
     on_each(Setup::any_device(), |_| unsafe {
         let (fixture, (sender, receiver)) = (Fixture::new(), channel());
-        let program = fixture.program(GOOD);
-        sender.build(program, &[], c"-DVALUE=1", ()).unwrap();
+        let expect_built = |program| {
+            let status = info::build(program, fixture.device, info::CL_PROGRAM_BUILD_STATUS);
+            assert_eq!(status, Ok(CL_BUILD_SUCCESS));
+            assert_eq!(info::program(program, info::CL_PROGRAM_REFERENCE_COUNT), Ok(1));
+        };
+        // More than run at a time.
+        let [late, programs @ ..] = [(); 7].map(|()| fixture.program(GOOD));
+        programs.iter().for_each(|&program| sender.build(program, &[], c"-DVALUE=1", ()).unwrap());
         drop(receiver);
-        let status = info::build(program, fixture.device, info::CL_PROGRAM_BUILD_STATUS);
-        assert_eq!(status, Ok(CL_BUILD_SUCCESS));
-        assert_eq!(info::program(program, info::CL_PROGRAM_REFERENCE_COUNT), Ok(1));
+        programs.into_iter().for_each(expect_built);
+        sender.build(late, &[], c"-DVALUE=1", ()).unwrap();
+        expect_built(late);
+    });
+}
+
+#[test]
+fn a_hook_may_drop_the_receiver_on_a_builds_thread() {
+    on_test_driver("", |fixture| unsafe {
+        static RECEIVER: Mutex<Option<Receiver<()>>> = Mutex::new(None);
+        let ((sender, receiver), (dropped, was_dropped)) = (channel(), mpsc::channel());
+        receiver.set_wake_hook(move || {
+            let receiver = RECEIVER.lock().unwrap().take();
+            if let Some(receiver) = receiver {
+                drop(receiver);
+                dropped.send(()).unwrap();
+            }
+        });
+        *RECEIVER.lock().unwrap() = Some(receiver);
+        sender.build(fixture.program_of(&[b"add_constant"]), &[], c"", ()).unwrap();
+        assert_eq!(was_dropped.recv_timeout(PATIENCE), Ok(()));
     });
 }
 

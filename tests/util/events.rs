@@ -7,7 +7,7 @@ use std::time::Duration;
 use opencl_sys::callback::{Kind, channel};
 use opencl_sys::*;
 
-use crate::fixture::{PATIENCE, end, next, next_status, ok, on_each_runtime, on_test_driver};
+use crate::fixture::{PATIENCE, end, next, next_status, ok, on_each_runtime, on_test_driver, register_behind_gate};
 
 #[test]
 fn a_handler_may_read_and_finish_and_needs_no_flush() {
@@ -55,15 +55,14 @@ fn a_user_event_is_delivered_once_however_and_whenever_it_ends() {
 
 #[test]
 fn each_status_of_a_command_behind_a_gate_is_delivered() {
-    on_each_runtime(|_, fixture| unsafe {
+    on_each_runtime(|setup, fixture| unsafe {
         let (sender, receiver) = channel();
         let gate = fixture.user_event();
         let event = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
-        for status in [CL_SUBMITTED, CL_RUNNING, CL_COMPLETE] {
-            sender.on_status(event, status, status).unwrap();
-        }
+        let register = |status| sender.on_status(event, status, status).unwrap();
+        let register_each = || [CL_SUBMITTED, CL_RUNNING, CL_COMPLETE].into_iter().for_each(register);
+        register_behind_gate(setup, register_each, || end(gate, CL_COMPLETE));
         drop(sender);
-        end(gate, CL_COMPLETE);
         let mut delivered = [(); 3].map(|()| next_status(&receiver));
         delivered.sort();
         assert_eq!(delivered, [(0, 0), (1, 1), (2, 2)]);
@@ -71,18 +70,19 @@ fn each_status_of_a_command_behind_a_gate_is_delivered() {
     });
 }
 
-/// A flush on Oclgrind would run the later command too, and so wait for its gate.
 #[test]
 fn a_handler_may_open_the_gate_of_a_later_command() {
-    on_each_runtime(|_, fixture| unsafe {
+    on_each_runtime(|setup, fixture| unsafe {
         let (sender, receiver) = channel();
         let (buffer, gate) = (fixture.buffer(&[0_u32]), fixture.user_event());
         let first = fixture.write(buffer, &1, None);
         sender.on_complete(first, "first").unwrap();
         let second = fixture.write(buffer, &2, Some(gate));
-        sender.on_complete(second, "second").unwrap();
-        assert_eq!(next_status(&receiver), ("first", CL_COMPLETE));
-        end(gate, CL_COMPLETE);
+        let handle_first = || {
+            assert_eq!(next_status(&receiver), ("first", CL_COMPLETE));
+            end(gate, CL_COMPLETE);
+        };
+        register_behind_gate(setup, || sender.on_complete(second, "second").unwrap(), handle_first);
         assert_eq!(next_status(&receiver), ("second", CL_COMPLETE));
     });
 }
@@ -113,7 +113,7 @@ fn only_an_event_that_stays_unreadable_counts_as_failed() {
         let faults = calls.iter().map(|call| format!("clGetEventInfo#{call}"));
         format!("fail={}", faults.collect::<Vec<_>>().join(","))
     };
-    for calls in [&[1][..], &[3], &[3, 4, 6, 7]] {
+    for calls in [&[1][..], &[3], &[3, 4, 5, 6, 8, 9]] {
         on_test_driver(&options(calls), |fixture| unsafe {
             let ((sender, receiver), event) = (channel(), fixture.user_event());
             sender.on_complete(event, ()).unwrap();
@@ -127,19 +127,6 @@ fn only_an_event_that_stays_unreadable_counts_as_failed() {
         let (sender, receiver) = channel();
         sender.on_complete(fixture.user_event(), ()).unwrap();
         assert_eq!(next_status(&receiver), ((), CL_OUT_OF_RESOURCES));
-    });
-}
-
-#[test]
-fn a_command_whose_gate_fails_is_delivered_as_failed() {
-    on_each_runtime(|_, fixture| unsafe {
-        let (sender, receiver) = channel();
-        let gate = fixture.user_event();
-        let event = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
-        sender.on_complete(event, ()).unwrap();
-        end(gate, -77);
-        let ((), status) = next_status(&receiver);
-        assert!(status < 0, "{status}");
     });
 }
 

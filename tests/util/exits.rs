@@ -1,22 +1,24 @@
 //! A process that exits with a live receiver, as under `process::exit` or with one in a static.
 
-use std::ffi::{CString, c_int};
-use std::sync::OnceLock;
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
-use std::{mem, thread};
+use std::{env, mem, thread};
 
-use opencl_sys::callback::channel;
+use opencl_sys::callback::{Kind, Receiver, channel};
 use opencl_sys::*;
 use test_support::{Runtime, Setup, on_each};
 
-use crate::fixture::{Fixture, end, next_status, on_test_driver};
+use crate::fixture::{Fixture, end, eventually, next, next_status, on_test_driver, without_default_threads};
+use crate::held_build::HeldBuild;
 
 unsafe extern "C" {
     /// Handlers run in the reverse order of these calls, among the drivers' destructors.
     fn atexit(handler: extern "C" fn()) -> c_int;
 }
 
-extern "C" fn linger() {
+fn linger() {
     thread::sleep(Duration::from_millis(200));
 }
 
@@ -35,6 +37,12 @@ fn a_pending_event_is_not_asked_about_during_exit() {
             sender.on_complete(event, ()).unwrap();
             end(event, CL_COMPLETE);
             assert_eq!(next_status(&receiver), ((), CL_COMPLETE));
+
+            // A build fails, and never reaches the driver.
+            sender.build(fixture.program_of(&[b"add_constant"]), &[], c"", ()).unwrap();
+            let Kind::Built(build) = next(&receiver).kind else { panic!("another kind") };
+            assert_eq!(build.result.unwrap_err().call(), "exit");
+            assert!(!fixture.take_record().contains("clBuildProgram"));
         }
     }
     on_test_driver("record", |fixture| unsafe {
@@ -46,24 +54,81 @@ fn a_pending_event_is_not_asked_about_during_exit() {
     });
 }
 
-#[test]
-fn a_process_may_exit_during_a_build() {
-    let kernel = |n| format!("kernel void k{n}(global uint *v) {{ v[{n}] += v[v[0]] * {n}; }}\n");
-    let source = CString::new((0..100).map(kernel).collect::<String>()).unwrap();
-    let uncached = |setup: Setup| setup.env("POCL_KERNEL_CACHE", "0");
-    // NVIDIA is safe only if the main thread starts the build and exits, and a test is no main thread.
-    let safe = |setup: &Setup| !setup.has(Runtime::Nvidia);
-    let setups = || Setup::each(Runtime::ALL).into_iter().filter(safe).map(uncached);
-    let exit_after = |milliseconds| unsafe {
-        // Gives the build time to trip over what the driver's destructors have freed.
-        atexit(linger);
-        let (fixture, (sender, receiver)) = (Fixture::new(), channel());
-        sender.on_complete(fixture.user_event(), ()).unwrap();
-        let program = fixture.program(&source);
-        sender.build(program, &[], c"", ()).unwrap();
-        thread::sleep(Duration::from_millis(milliseconds));
-        mem::forget(receiver);
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+static WAS_LET_GO: AtomicBool = AtomicBool::new(false);
+static HEADER: Mutex<Option<tempfile::TempDir>> = Mutex::new(None);
+static RECEIVER: Mutex<Option<Receiver<()>>> = Mutex::new(None);
+
+/// Starts a build that stays inside the compiler until well after this thread has called `exit`.
+unsafe fn build_until_exit(fixture: Fixture) {
+    struct Exit;
+    impl Drop for Exit {
+        fn drop(&mut self) {
+            IS_EXITING.store(true, SeqCst);
+        }
+    }
+    thread_local!(static EXIT: Exit = const { Exit });
+
+    let (sender, receiver) = channel();
+    let build = HeldBuild::start(fixture, &sender);
+    *RECEIVER.lock().unwrap() = Some(receiver);
+    // Made after the crate's own, so dropped before it.
+    EXIT.with(|_| {});
+    let let_go = move || {
+        eventually(|| IS_EXITING.load(SeqCst));
+        linger();
+        WAS_LET_GO.store(true, SeqCst);
+        *HEADER.lock().unwrap() = Some(build.let_go());
     };
-    on_each(setups(), |_| exit_after(0));
-    on_each(setups(), |_| exit_after(50));
+    thread::Builder::new().stack_size(1 << 20).spawn(let_go).unwrap();
+}
+
+extern "C" fn expect_a_finished_build() {
+    assert!(WAS_LET_GO.load(SeqCst), "exit went on while the compiler ran");
+    let message = next(RECEIVER.lock().unwrap().as_ref().unwrap());
+    let Kind::Built(build) = &message.kind else { panic!("{message:?}") };
+    assert_eq!(build.result, Ok(()), "{}", build.log);
+    // Releasing the program would call a driver that may be gone.
+    mem::forget(message);
+    eventually(|| HEADER.lock().unwrap().take().is_some());
+}
+
+fn uncached_runtimes() -> impl Iterator<Item = Setup> {
+    Setup::each(Runtime::ALL).into_iter().map(|setup| setup.env("POCL_KERNEL_CACHE", "0"))
+}
+
+#[test]
+fn exit_on_the_main_thread_waits_for_a_build_before_any_handler() {
+    on_each(uncached_runtimes().map(without_default_threads), |_| unsafe {
+        assert_eq!(thread::current().name(), Some("main"));
+        // A driver that is written in Rust has yet to read it.
+        env::remove_var("RUST_MIN_STACK");
+        build_until_exit(Fixture::new());
+        // As the destructors of a compiler that the driver has only now loaded.
+        atexit(expect_a_finished_build);
+    });
+}
+
+#[test]
+fn exit_on_another_thread_waits_for_a_build_before_the_drivers_handlers() {
+    // NVIDIA loads its compiler during the build, and is safe only in the case above.
+    on_each(uncached_runtimes().filter(|setup| !setup.has(Runtime::Nvidia)), |_| unsafe {
+        assert_ne!(thread::current().name(), Some("main"));
+        let fixture = Fixture::new();
+        atexit(expect_a_finished_build);
+        build_until_exit(fixture);
+    });
+}
+
+#[test]
+fn the_end_of_a_thread_that_is_named_main_is_no_exit() {
+    on_test_driver("", |fixture| {
+        let build = move || unsafe {
+            let (sender, receiver) = channel();
+            sender.build(fixture.program_of(&[b"add_constant"]), &[], c"", ()).unwrap();
+            assert!(matches!(next(&receiver).kind, Kind::Built(build) if build.result.is_ok()));
+        };
+        thread::Builder::new().name("main".into()).spawn(build).unwrap().join().unwrap();
+        build();
+    });
 }

@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char};
 use std::ptr::{null, null_mut};
 use std::time::{Duration, Instant};
-use std::{mem, thread};
+use std::{fs, mem, thread};
 
 use opencl_sys::callback::{Kind, Message, Receiver};
 use opencl_sys::*;
@@ -45,6 +45,33 @@ pub fn on_each_runtime(body: impl Fn(&Setup, Fixture)) {
 
 pub fn on_test_driver(options: &str, body: impl FnOnce(Fixture)) {
     test_driver(options).run(|| body(Fixture::new()));
+}
+
+/// Registers commands that wait for a gate, then lets `open` end it. Oclgrind's flush runs the queue
+/// to its end, so there the registration needs a thread of its own.
+pub fn register_behind_gate(setup: &Setup, register: impl FnOnce(), open: impl FnOnce()) {
+    struct OfHandles<F>(F);
+    unsafe impl<F> Send for OfHandles<F> {}
+
+    if !setup.has(Runtime::Oclgrind) {
+        register();
+        return open();
+    }
+    let register = OfHandles(register);
+    thread::scope(|scope| {
+        scope.spawn(move || { register }.0());
+        open();
+    });
+}
+
+/// No thread gets the stack that this makes the default, so the harness runs the test on the main thread.
+pub fn without_default_threads(setup: Setup) -> Setup {
+    setup.env("RUST_MIN_STACK", (isize::MAX / 2).to_string()).env("RUST_TEST_THREADS", "1")
+}
+
+pub fn thread_names() -> Vec<String> {
+    let name = |task: fs::DirEntry| fs::read_to_string(task.path().join("comm")).ok();
+    fs::read_dir("/proc/self/task").unwrap().flatten().filter_map(name).collect()
 }
 
 #[track_caller]

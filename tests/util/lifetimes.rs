@@ -3,7 +3,8 @@
 use std::process::Command;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
-use std::{fs, thread};
+use std::sync::mpsc::sync_channel;
+use std::thread;
 
 use opencl_sys::callback::{Kind, channel, completion};
 use opencl_sys::*;
@@ -29,9 +30,7 @@ fn under_leak_sanitizer(options: &str) -> Option<Setup> {
 }
 
 fn dispatcher_is_running() -> bool {
-    let name = |task: fs::DirEntry| fs::read_to_string(task.path().join("comm")).ok();
-    let mut names = fs::read_dir("/proc/self/task").unwrap().flatten().filter_map(name);
-    names.any(|name| name.trim() == "opencl-callback")
+    thread_names().iter().any(|name| name.trim() == "opencl-callback")
 }
 
 #[test]
@@ -141,9 +140,7 @@ fn a_receiver_may_be_dropped_while_events_arrive() {
 
 #[test]
 fn a_thread_that_cannot_start_is_an_error() {
-    // No thread gets this stack. With one test at a time, the harness needs none.
-    let setup = test_driver("").env("RUST_MIN_STACK", (isize::MAX / 2).to_string());
-    setup.env("RUST_TEST_THREADS", "1").run(|| unsafe {
+    without_default_threads(test_driver("")).run(|| unsafe {
         let (event, (sender, receiver)) = (Fixture::new().user_event(), channel());
         let error = sender.on_complete(event, ()).unwrap_err();
         assert_eq!(error.code(), CL_OUT_OF_HOST_MEMORY);
@@ -203,6 +200,31 @@ fn a_hundred_thousand_events_from_eight_threads_arrive_once_each() {
     };
     let setups = ["", "silent-callbacks"].map(under_leak_sanitizer);
     on_each(setups.into_iter().flatten(), |_| flood());
+}
+
+#[test]
+fn a_million_events_arrive_once_each_in_flat_memory() {
+    const EVENTS: usize = 1_000_000;
+    const IN_FLIGHT: usize = 1000;
+    on_test_driver("", |fixture| unsafe {
+        let mut arrivals = vec![0_u8; EVENTS];
+        let ((sender, receiver), (take_slot, slots)) = (channel(), sync_channel(IN_FLIGHT));
+        let (before, mut most) = (allocations::live_bytes(), 0);
+        thread::spawn(move || {
+            for index in 0..EVENTS {
+                take_slot.send(()).unwrap();
+                end_event(fixture, index, |event| sender.on_complete(event, index));
+            }
+        });
+        for message in receiver.iter() {
+            assert!(matches!(message.kind, Kind::Status { status, .. } if status == status_of(message.tag)));
+            arrivals[message.tag] += 1;
+            most = most.max(allocations::live_bytes().saturating_sub(before));
+            slots.recv().unwrap();
+        }
+        assert!(arrivals.iter().all(|count| *count == 1));
+        assert!(most < IN_FLIGHT * 800, "{most} bytes: a byte kept for each event would show");
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! use opencl_sys::{args::Local, *};
 //!
 //! // kernel void scale(global float *data, uint length, float factor, local float *scratch)
-//! unsafe fn bind(kernel: cl_kernel, data: cl_mem, length: cl_uint) -> Result<(), args::Error> {
+//! unsafe fn bind(kernel: cl_kernel, data: cl_mem, length: cl_uint) -> Result<(), Error> {
 //!     unsafe { args::set(kernel, (data, length, 2.5_f32, Local::of::<cl_float>(256))) }
 //! }
 //! ```
@@ -78,7 +78,7 @@ pub unsafe fn set_at(kernel: cl_kernel, mut index: cl_uint, arguments: impl Argu
 ///
 /// struct Buffer(cl_mem);
 /// unsafe impl Argument for &Buffer {
-///     unsafe fn set(&self, kernel: cl_kernel, index: cl_uint) -> Result<(), args::Error> {
+///     unsafe fn set(&self, kernel: cl_kernel, index: cl_uint) -> Result<(), Error> {
 ///         unsafe { self.0.set(kernel, index) }
 ///     }
 /// }

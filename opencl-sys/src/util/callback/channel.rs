@@ -1,35 +1,22 @@
-//! The queue of messages, and the ways to take them.
+//! The mailbox, and the ways to take messages from it.
 
 use core::task::{Context, Poll, Waker};
 use core::{fmt, iter, mem};
 use std::collections::VecDeque;
 use std::sync::mpsc::{RecvError, RecvTimeoutError, TryRecvError};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use super::dispatcher::{self, Id, Note, Owner};
-use super::{Kind, Message, lock, shielded};
+use super::{Kind, Message, Owner, dispatcher, lock, pool, shielded};
 
 /// A queue of messages, each with a tag of type `T` that says which registration it answers.
 pub fn channel<T: Send + 'static>() -> (Sender<T>, Receiver<T>) {
-    let shared = Arc::new(Shared {
-        state: Mutex::new(State {
-            senders: 1,
-            inbox: Some(Inbox {
-                messages: VecDeque::new(),
-                unrun: VecDeque::new(),
-                builds: Vec::new(),
-                hook: None,
-                waker: None,
-            }),
-        }),
-        changed: Condvar::new(),
-    });
-    (Sender(shared.clone()), Receiver(shared))
+    let state = State { senders: 1, has_receiver: true, messages: VecDeque::new(), hook: None, waker: None };
+    let mailbox = Arc::new(Mailbox { state: Mutex::new(state), changed: Condvar::new() });
+    (Sender(mailbox.clone()), Receiver(mailbox))
 }
 
-struct Shared<T> {
+struct Mailbox<T> {
     state: Mutex<State<T>>,
     changed: Condvar,
 }
@@ -37,98 +24,60 @@ struct Shared<T> {
 struct State<T> {
     /// Each pending registration holds one too.
     senders: usize,
-    /// `None` once the receiver is gone.
-    inbox: Option<Inbox<T>>,
-}
-
-struct Inbox<T> {
+    has_receiver: bool,
     messages: VecDeque<Message<T>>,
-    unrun: VecDeque<Id>,
-    builds: Vec<JoinHandle<()>>,
     hook: Option<Arc<dyn Fn() + Send + Sync>>,
     waker: Option<Waker>,
 }
 
-type Locked<'a, T> = MutexGuard<'a, State<T>>;
-
-impl<T> Shared<T> {
-    fn wake(&self, mut state: Locked<T>) {
-        let Some(inbox) = &mut state.inbox else {
-            return;
-        };
-        let (hook, waker) = (inbox.hook.clone(), inbox.waker.take());
+impl<T> Mailbox<T> {
+    fn wake(&self, mut state: MutexGuard<State<T>>) {
+        let (hook, waker) = (state.hook.clone(), state.waker.take());
         drop(state);
         self.changed.notify_all();
         shielded(|| waker.map(Waker::wake));
         shielded(|| hook.map(|hook| hook()));
     }
+}
 
-    fn owner(&self) -> Owner {
-        (&raw const *self).addr()
+impl<T> State<T> {
+    fn take(&mut self) -> Result<Message<T>, TryRecvError> {
+        self.messages.pop_front().ok_or(if self.senders == 0 {
+            TryRecvError::Disconnected
+        } else {
+            TryRecvError::Empty
+        })
     }
 }
 
-/// Registers for messages. Clone it or share it among threads.
-///
-/// Once the receiver is gone, a registration still succeeds and its message is dropped.
-pub struct Sender<T>(Arc<Shared<T>>);
+/// Registers for messages. Clone it or share it among threads. Once the receiver is gone, a
+/// registration still succeeds and its message is dropped.
+pub struct Sender<T>(Arc<Mailbox<T>>);
 
 impl<T> Sender<T> {
-    /// Queues a message, and runs none of the user's code. With no receiver, the tag comes back.
-    pub(super) fn deposit(&self, tag: T, kind: Kind) -> Option<T> {
-        let mut state = lock(&self.0.state);
-        let Some(inbox) = &mut state.inbox else {
-            drop(state);
-            return Some(tag);
-        };
-        inbox.messages.push_back(Message { tag, kind });
-        None
-    }
-
-    pub(super) fn wake(&self) {
-        self.0.wake(lock(&self.0.state));
-    }
-
     pub(super) fn post(&self, tag: T, kind: Kind) {
-        let unwanted = self.deposit(tag, kind);
-        shielded(|| drop(unwanted));
-        self.wake();
+        self.post_and_unlock(tag, kind, ());
     }
 
-    /// Has the receiver run the command of a watch when it is out of messages.
-    pub(super) fn run_on_receipt(&self, watch: Id) {
+    /// Drops `guard` once `kind` is queued or released, and before any of the user's code runs.
+    pub(super) fn post_and_unlock(&self, tag: T, kind: Kind, guard: impl Sized) {
         let mut state = lock(&self.0.state);
-        if let Some(inbox) = &mut state.inbox {
-            inbox.unrun.push_back(watch);
-        }
-        self.0.wake(state);
-    }
-
-    /// Has the receiver's drop wait for `build`: a compiler that runs during exit crashes.
-    pub(super) fn outlive(&self, build: JoinHandle<()>) {
-        let mut state = lock(&self.0.state);
-        if let Some(inbox) = &mut state.inbox {
-            inbox.builds.retain(|build| !build.is_finished());
-            inbox.builds.push(build);
+        if state.has_receiver {
+            state.messages.push_back(Message { tag, kind });
+            drop(guard);
+            self.0.wake(state);
         } else {
-            drop(state);
-            join(build);
+            drop((state, kind, guard));
+            shielded(|| drop(tag));
         }
     }
 
     pub(super) fn owner(&self) -> Owner {
-        self.0.owner()
+        Arc::as_ptr(&self.0).addr()
     }
 
     pub(super) fn has_receiver(&self) -> bool {
-        lock(&self.0.state).inbox.is_some()
-    }
-}
-
-fn join(build: JoinHandle<()>) {
-    // A hook may drop the receiver on the build's own thread.
-    if build.thread().id() != thread::current().id() {
-        drop(build.join());
+        lock(&self.0.state).has_receiver
     }
 }
 
@@ -149,58 +98,44 @@ impl<T> Drop for Sender<T> {
     }
 }
 
-/// Takes messages in the order of their arrival.
+/// Takes messages in the order of their arrival, and makes no OpenCL call to do so. It is
+/// disconnected once every [`Sender`] is gone, nothing is pending and every message has been taken.
 ///
-/// As with [`std::sync::mpsc`], it is disconnected once nothing more can come: every [`Sender`] is
-/// gone and every message has been taken.
-///
-/// Dropping it waits for builds that are running, and drops the waiting messages and the tags and
-/// references of pending events. The commands themselves go on.
-pub struct Receiver<T>(Arc<Shared<T>>);
+/// Dropping it waits for its builds, and drops the waiting messages and the tags and references of
+/// pending events. The commands themselves go on.
+pub struct Receiver<T>(Arc<Mailbox<T>>);
 
 impl<T> Receiver<T> {
     /// Blocks until there is a message.
     pub fn recv(&self) -> Result<Message<T>, RecvError> {
-        self.recv_until(None).map_err(|_| RecvError)
+        self.recv_timeout(Duration::MAX).map_err(|_| RecvError)
     }
 
     /// Blocks until there is a message, for `timeout` at most.
     pub fn recv_timeout(&self, timeout: Duration) -> Result<Message<T>, RecvTimeoutError> {
-        self.recv_until(Instant::now().checked_add(timeout))
-    }
-
-    /// Takes a message if one is waiting.
-    ///
-    /// Oclgrind has no thread to run commands on, so there every way of receiving first runs the
-    /// oldest awaited command. Set the user events that it waits for before then.
-    pub fn try_recv(&self) -> Result<Message<T>, TryRecvError> {
-        self.next().map_err(|state| match state.senders {
-            0 => TryRecvError::Disconnected,
-            _ => TryRecvError::Empty,
+        let is_empty = |state: &mut State<T>| state.messages.is_empty() && state.senders != 0;
+        let woken = self.0.changed.wait_timeout_while(lock(&self.0.state), timeout, is_empty);
+        woken.unwrap_or_else(PoisonError::into_inner).0.take().map_err(|error| match error {
+            TryRecvError::Empty => RecvTimeoutError::Timeout,
+            TryRecvError::Disconnected => RecvTimeoutError::Disconnected,
         })
     }
 
-    /// Takes a message, or has the task woken when there is one.
-    ///
-    /// ```
-    /// # use opencl_sys::callback::{Message, Receiver};
-    /// async fn next<T>(receiver: &mut Receiver<T>) -> Option<Message<T>> {
-    ///     std::future::poll_fn(|context| receiver.poll_recv(context)).await.ok()
-    /// }
-    /// ```
+    /// Takes a message if one is waiting.
+    pub fn try_recv(&self) -> Result<Message<T>, TryRecvError> {
+        lock(&self.0.state).take()
+    }
+
+    /// Takes a message, or has the task woken when there is one: for [`core::future::poll_fn`].
     pub fn poll_recv(&mut self, context: &mut Context<'_>) -> Poll<Result<Message<T>, RecvError>> {
         // Declared before the lock, so that the waker that it replaces is dropped after it.
         let mut waker = Some(context.waker().clone());
-        match self.next() {
-            Ok(message) => Poll::Ready(Ok(message)),
-            Err(state) if state.senders == 0 => Poll::Ready(Err(RecvError)),
-            Err(mut state) => {
-                if let Some(inbox) = &mut state.inbox {
-                    mem::swap(&mut inbox.waker, &mut waker);
-                }
-                Poll::Pending
-            }
+        let mut state = lock(&self.0.state);
+        match state.take() {
+            Err(TryRecvError::Empty) => mem::swap(&mut state.waker, &mut waker),
+            taken => return Poll::Ready(taken.map_err(|_| RecvError)),
         }
+        Poll::Pending
     }
 
     /// Blocks for each message in turn, until it is disconnected.
@@ -212,61 +147,23 @@ impl<T> Receiver<T> {
     /// and call [`try_recv`](Self::try_recv) until it fails. It replaces an earlier hook.
     ///
     /// The hook runs on any thread, perhaps inside a call on this channel, but never inside a
-    /// driver's callback. It must not block: other messages wait for it, and so may the receiver's
-    /// drop. If it panics, deliveries go on.
+    /// driver's callback. It must not block: other messages wait for it. It may panic.
     pub fn set_wake_hook(&self, hook: impl Fn() + Send + Sync + 'static) {
-        // Declared before the lock, so that the hook that it replaces is dropped after it.
-        let mut hook: Option<Arc<dyn Fn() + Send + Sync>> = Some(Arc::new(hook));
         let mut state = lock(&self.0.state);
-        if let Some(inbox) = &mut state.inbox {
-            mem::swap(&mut inbox.hook, &mut hook);
-        }
+        let _dropped_after_the_lock = state.hook.replace(Arc::new(hook));
         self.0.wake(state);
-    }
-
-    fn recv_until(&self, deadline: Option<Instant>) -> Result<Message<T>, RecvTimeoutError> {
-        loop {
-            let state = match self.next() {
-                Ok(message) => return Ok(message),
-                Err(state) if state.senders == 0 => return Err(RecvTimeoutError::Disconnected),
-                Err(state) => state,
-            };
-            let changed = &self.0.changed;
-            match deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())) {
-                Some(Duration::ZERO) => return Err(RecvTimeoutError::Timeout),
-                Some(left) => drop(changed.wait_timeout(state, left)),
-                None => drop(changed.wait(state)),
-            }
-        }
-    }
-
-    /// The next message, or else the lock, so that the caller can wait without missing one.
-    fn next(&self) -> Result<Message<T>, Locked<'_, T>> {
-        loop {
-            let mut state = lock(&self.0.state);
-            let Some(inbox) = &mut state.inbox else {
-                return Err(state);
-            };
-            if let Some(message) = inbox.messages.pop_front() {
-                return Ok(message);
-            }
-            // One at a time: the next may wait for what the handler of this one does.
-            let Some(watch) = inbox.unrun.pop_front() else {
-                return Err(state);
-            };
-            drop(state);
-            dispatcher::deliver(watch, Note::Run);
-        }
     }
 }
 
 impl<T> Drop for Receiver<T> {
     fn drop(&mut self) {
-        let inbox = lock(&self.0.state).inbox.take();
-        dispatcher::cancel_all(self.0.owner());
-        if let Some(mut inbox) = inbox {
-            inbox.builds.drain(..).for_each(join);
-        }
+        let mut state = lock(&self.0.state);
+        state.has_receiver = false;
+        let _dropped_last = (mem::take(&mut state.messages), state.hook.take(), state.waker.take());
+        drop(state);
+        // No OpenCL call is left behind: a driver that is called during exit crashes.
+        dispatcher::cancel_all(Arc::as_ptr(&self.0).addr());
+        pool::wait_for(Arc::as_ptr(&self.0).addr());
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a receiver takes.
 
-use super::{Error, Retained};
+use super::Error;
 use crate::c::*;
 
 /// Something that a driver would have called back about.
@@ -53,3 +53,42 @@ pub struct Build {
     /// The log. With several devices, each one's part follows a line with its name.
     pub log: String,
 }
+
+/// One reference to an OpenCL object, released on drop.
+#[derive(Debug)]
+pub struct Retained<H: Copy> {
+    pub(super) handle: H,
+    pub(super) release: unsafe extern "system" fn(H) -> cl_int,
+}
+
+// SAFETY: `H` is a handle, and any thread may release one.
+unsafe impl<H: Copy> Send for Retained<H> {}
+// SAFETY: a shared reference only gives out the handle.
+unsafe impl<H: Copy> Sync for Retained<H> {}
+
+impl<H: Copy> Retained<H> {
+    /// The handle, which is live as long as `self` is.
+    pub fn get(&self) -> H {
+        self.handle
+    }
+
+    /// The handle, which the caller now has to release.
+    pub fn into_raw(self) -> H {
+        core::mem::ManuallyDrop::new(self).handle
+    }
+}
+
+impl<H: Copy> Drop for Retained<H> {
+    fn drop(&mut self) {
+        // SAFETY: this reference is ours.
+        unsafe { (self.release)(self.handle) };
+    }
+}
+
+/// Adds a reference to a live object, in an `unsafe` block.
+macro_rules! retain {
+    ($handle:ident, $retain:ident, $release:ident) => {
+        $crate::check!($retain($handle)).map(|()| Retained { handle: $handle, release: $release })
+    };
+}
+pub(super) use retain;

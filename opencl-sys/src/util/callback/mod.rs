@@ -1,54 +1,33 @@
 //! OpenCL's callbacks as messages that the program takes on its own thread.
 //!
 //! A driver calls back on any thread, and a blocking call there can deadlock it. Here the code that
-//! the driver calls only leaves a note. Whoever takes the [`Message`] may block and call OpenCL.
+//! it calls only leaves a note, which one thread of this crate turns into a [`Message`]. Whoever
+//! takes that may block and call OpenCL. A registration that fails sends nothing.
 //!
-//! ```
-//! use opencl_sys::callback::{self, Kind};
-//! use opencl_sys::*;
-//!
-//! unsafe fn report(events: &[cl_event]) -> Result<(), callback::Error> {
-//!     let (sender, receiver) = callback::channel();
-//!     for (index, &event) in events.iter().enumerate() {
-//!         unsafe { sender.on_complete(event, index) }?;
-//!     }
-//!     drop(sender); // The loop then ends after the last message.
-//!     for message in receiver.iter() {
-//!         if let Kind::Status { status, .. } = message.kind {
-//!             println!("command {} ended with {status}", message.tag);
-//!         }
-//!     }
-//!     Ok(())
-//! }
-//! ```
-//!
-//! A registration that returns `Ok` gives exactly one message, and one that fails gives none.
-//! [`completion`] awaits a single event.
-//!
-//! While anything is awaited, one thread of this crate passes the notes on. It also asks for the
-//! status of pending events, because drivers skip callbacks, those of failed events above all.
+//! Start with [`channel`], or await one event with [`completion`].
 
 mod builds;
 mod channel;
 mod completion;
-mod context_errors;
-mod destructors;
 mod dispatcher;
 mod events;
 mod exit;
 mod message;
-mod retained;
+mod objects;
+mod pool;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::{io, mem};
+use std::{mem, thread};
 
 pub use crate::error::Error;
 pub use channel::{Receiver, Sender, channel};
 pub use completion::{Completion, completion};
-pub use context_errors::ContextErrors;
-pub use message::{Build, Kind, Message};
-pub use retained::Retained;
+pub use message::{Build, Kind, Message, Retained};
+pub use objects::ContextErrors;
+
+/// Names a channel to the threads that work for it.
+type Owner = usize;
 
 /// No lock here is held while the user's code runs, so poison says nothing about the data.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,6 +40,6 @@ fn shielded<R>(work: impl FnOnce() -> R) -> Option<R> {
     catch_unwind(AssertUnwindSafe(work)).map_err(discard).ok()
 }
 
-fn no_thread(_: io::Error) -> Error {
-    Error::new("std::thread::spawn", crate::c::CL_OUT_OF_HOST_MEMORY)
+fn spawn(thread: thread::Builder, work: fn()) -> Result<(), Error> {
+    thread.spawn(work).map(drop).map_err(|_| Error::new("std::thread::spawn", crate::c::CL_OUT_OF_HOST_MEMORY))
 }

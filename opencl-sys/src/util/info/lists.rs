@@ -1,4 +1,4 @@
-//! The lists of platforms, devices, image formats and extensions.
+//! Answers that take more than one query: platforms, devices, image formats, build logs and extensions.
 
 use core::ptr;
 
@@ -55,6 +55,33 @@ pub unsafe fn image_formats(
         formats.truncate(written as usize);
     }
     Ok(formats)
+}
+
+/// The log of a program's last build, compilation or link for `devices`, or for all of its devices
+/// if that is empty. With several, each one's part follows a line with its name.
+///
+/// # Safety
+///
+/// `program` is live.
+pub unsafe fn build_log(program: cl_program, devices: &[cl_device_id]) -> Result<String, Error> {
+    // SAFETY: the caller's promise; a program keeps its devices alive.
+    unsafe {
+        let mut chosen = super::program(program, table::CL_PROGRAM_DEVICES)?;
+        chosen.retain(|device| devices.is_empty() || devices.contains(device));
+        let log = |device| super::build(program, device, table::CL_PROGRAM_BUILD_LOG);
+        if let [only] = chosen[..] {
+            return log(only);
+        }
+        let mut whole = String::new();
+        for device in chosen {
+            // A device that was not built for may refuse, and must not hide what the others say.
+            if let Some(part) = log(device).ok().filter(|part| !part.trim().is_empty()) {
+                let name = super::device(device, table::CL_DEVICE_NAME).unwrap_or_default();
+                whole += &format!("{name}:\n{}\n", part.trim_end());
+            }
+        }
+        Ok(whole)
+    }
 }
 
 /// Whether a list of extensions, separated by spaces, has this whole name.

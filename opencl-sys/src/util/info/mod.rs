@@ -14,7 +14,7 @@
 //!         println!("{name}: {memory} bytes, doubles: {doubles}");
 //!     }
 //! }
-//! # Ok::<(), info::Error>(())
+//! # Ok::<(), Error>(())
 //! ```
 //!
 //! Write `info::CL_...`: the crate root's constant of that name is a bare number. So do not import

@@ -119,7 +119,9 @@ macro_rules! fields {
 
 plain! {
     u16, u32 => |number| Value::Unsigned(number.into());
-    i8, i16, i32, i64, isize => |number| Value::Signed(number as i64);
+    i8, i16, i32 => |number| Value::Signed(number.into());
+    i64 => |number| Value::Signed(number);
+    isize => |number| Value::Signed(number as i64);
     cl_name_version => |raw| Value::NameVersion((&raw).into());
     cl_name_version_khr => |raw| cl_name_version { version: raw.version, name: raw.name }.value()?;
     cl_image_format => |raw| fields!(raw: image_channel_order image_channel_data_type);
