@@ -20,6 +20,7 @@ fn rustfmt() -> Result<()> {
     // These are outside the workspace.
     let files = [
         sh.read_dir("xtask/dependants")?,
+        vec!["xtask/peers/callbacks/main.rs".into()],
         sh.read_dir("xtask/peers/calls/src")?,
         sh.read_dir("xtask/peers/calls/src/bin")?,
     ];

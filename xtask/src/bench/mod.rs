@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: measures this project and its peers in one run.
 
+mod callbacks;
 mod histogram;
 mod library;
 mod table;
@@ -17,6 +18,8 @@ pub struct Options {
 enum Part {
     /// The cost of calling, loading and building the crate
     Crate,
+    /// The time that a `callback` message takes, beside `clWaitForEvents`
+    Callbacks,
     /// The histogram sample beside CUB, NumPy, boost-histogram and fast-histogram
     Histogram(histogram::Options),
 }
@@ -24,7 +27,12 @@ enum Part {
 pub fn run(options: &Options) -> Result<()> {
     match &options.part {
         Some(Part::Crate) => library::run(),
+        Some(Part::Callbacks) => callbacks::run(),
         Some(Part::Histogram(options)) => histogram::run(options),
-        None => library::run().and_then(|()| histogram::run(&histogram::Options::default())),
+        None => {
+            library::run()?;
+            callbacks::run()?;
+            histogram::run(&histogram::Options::default())
+        }
     }
 }
