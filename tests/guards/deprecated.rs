@@ -3,7 +3,7 @@
 use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
-use test_support::on_each;
+use test_support::{Runtime, on_each};
 
 use crate::driver::{and_real_runtimes, platform, reached, under_loaders};
 use crate::images::{COPY, Pixels, has_images};
@@ -44,9 +44,10 @@ fn errors_keep_their_old_codes_where_the_driver_has_no_old_function() {
 
 #[test]
 fn a_bad_list_to_wait_for_has_the_old_codes() {
-    on_each(and_real_runtimes(&["version=1.2", "version=3.1"]), |_| unsafe {
+    on_each(and_real_runtimes(&["version=1.2", "version=3.1"]), |setup| unsafe {
         let Session { platform, queue, .. } = Session::first();
-        assert_eq!(clEnqueueWaitForEvents(queue, 0, null()), CL_INVALID_VALUE);
+        let as_in_c = if setup.has(Runtime::Oclgrind) { CL_SUCCESS } else { CL_INVALID_VALUE };
+        assert_eq!(clEnqueueWaitForEvents(queue, 0, null()), as_in_c);
         if is_emulated(platform, Function::clEnqueueWaitForEvents) {
             assert_eq!(clEnqueueWaitForEvents(queue, 1, &null_mut()), CL_INVALID_EVENT);
         }

@@ -6,7 +6,7 @@ use opencl_sys::ext::{self, Reason};
 use opencl_sys::*;
 use test_support::{Runtime, Setup, on_each, with_each_loader};
 
-use crate::driver::{platform, under_loaders};
+use crate::driver::{platform, under_loaders, without_loader};
 use crate::session::Session;
 use crate::sweep::arguments::SPIR_V;
 
@@ -54,6 +54,20 @@ fn each_platform_hands_out_its_own_functions() {
         let subgroups = sessions.map(|session| load!(khr_subgroups, session.platform).unwrap());
         let [first, second] = subgroups.map(|table| table.clGetKernelSubGroupInfoKHR.unwrap() as usize);
         assert_ne!(first, second);
+    });
+}
+
+#[test]
+fn a_table_that_has_loaded_asks_the_driver_nothing_more() {
+    let options = "extensions=cl_khr_il_program fail=clGetExtensionFunctionAddressForPlatform#2";
+    without_loader(options).run(|| {
+        for _ in 0..3 {
+            assert!(load!(khr_il_program, platform(0)).is_ok());
+        }
+        let error = Error::from(unsafe { ext::khr_subgroups::Functions::load(platform(0)) }.unwrap_err());
+        let text =
+            "Functions::load(cl_khr_subgroups), as the platform does not advertise it: CL_INVALID_OPERATION (-59)";
+        assert_eq!(error.to_string(), text);
     });
 }
 

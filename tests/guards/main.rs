@@ -6,10 +6,12 @@ mod session;
 #[macro_use]
 mod sweep;
 
+mod beyond_version;
 mod deprecated;
 mod driver;
 mod extensions;
 mod images;
+mod isolation;
 mod newer;
 mod no_crash;
 mod ordering;

@@ -1,6 +1,5 @@
-//! The sweep, on every driver and loader.
+//! The sweep ends on every driver and loader. `tests/linked` compares its results with C's.
 
-use std::ffi::{c_char, c_void};
 use std::fs;
 
 use opencl_sys::{self as swept, *};
@@ -8,32 +7,34 @@ use test_support::{Runtime, Setup, cdylib, on_each, with_each_loader};
 
 use crate::driver::{under_loaders, without_loader};
 use crate::session::platforms;
+use crate::sweep::arguments::{Arguments, Variation};
+use crate::sweep::fixture::Fixture;
 
-macro_rules! if_callable {
-    ($version:tt $call:block) => {
-        $call
-    };
-}
 with_functions!(sweep);
 
-/// Sweeps each platform, and checks that `supports` foretold the refusals.
-fn sweep_all(at_least: usize) {
+/// Calls each function, and checks that `supports` foretold the refusals.
+pub fn sweep(platform: cl_platform_id) -> Vec<(Function, cl_int)> {
+    let fixture = Fixture::on(platform);
+    let status_of = |&function: &Function| {
+        // The last name shown is the call that killed the process.
+        eprintln!("{function:?}");
+        let (status, _) = call(function, Arguments::new(&fixture, Variation::None));
+        let refused = status == CL_INVALID_OPERATION || function == Function::clSVMFree;
+        assert!(supports(platform, function) || refused, "{function:?} gave {status}");
+        (function, status)
+    };
+    Function::ALL.iter().map(status_of).collect()
+}
+
+pub fn sweep_all() {
     for platform in platforms() {
-        let statuses = sweep(platform);
-        assert_eq!(statuses.len(), Function::ALL.len());
-        for &(function, status) in &statuses {
-            let refused = status == CL_INVALID_OPERATION || function == Function::clSVMFree;
-            assert!(supports(platform, function) || refused, "{function:?} gave {status}");
-        }
-        // A sweep whose arguments the driver turned down would prove nothing.
-        let (passed, failed): (Vec<_>, Vec<_>) = statuses.into_iter().partition(|(_, status)| *status == CL_SUCCESS);
-        assert!(passed.len() >= at_least, "only {} passed; not {failed:?}", passed.len());
+        assert!(sweep(platform).contains(&(Function::clEnqueueNDRangeKernel, CL_SUCCESS)));
     }
 }
 
 #[test]
 fn on_real_runtimes() {
-    on_each(with_each_loader(Setup::each(Runtime::ALL)), |_| sweep_all(80));
+    on_each(with_each_loader(Setup::each(Runtime::ALL)), |_| sweep_all());
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn on_old_and_new_runtimes_together() {
     let runtimes = [Runtime::Pocl, Runtime::Oclgrind, Runtime::Clover, Runtime::Rusticl];
     on_each(with_each_loader(Setup::together(&runtimes)), |_| {
         assert_eq!(platforms().len(), runtimes.len());
-        sweep_all(80);
+        sweep_all();
     });
 }
 
@@ -49,8 +50,8 @@ fn on_old_and_new_runtimes_together() {
 fn on_the_test_driver_at_each_version() {
     let versions = ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1"];
     for options in versions.map(|version| format!("version={version}")) {
-        on_each(under_loaders(&[&options]), |_| sweep_all(60));
-        without_loader(&format!("{options} no-icd")).run(|| sweep_all(60));
+        on_each(under_loaders(&[&options]), |_| sweep_all());
+        without_loader(&format!("{options} no-icd")).run(sweep_all);
     }
 }
 
@@ -59,13 +60,14 @@ fn on_mixed_and_odd_platforms() {
     let configurations = [
         "version=1.0; version=1.2; version=2.1; version=3.1",
         "version=3.1; version=1.1 shared-table",
+        "version=1.2 version-text=OpenCL_1.0; version=2.0 version-text=OpenCL_1.0 null=clCreateImage2D",
         "version=1.1 icd2; version=3.0 icd2 null=clCloneKernel,clEnqueueTask",
         "version=1.1 version-text=nonsense; version=3.0 device-version=1.2",
         "version=1.1 extensions=cl_khr_gl_sharing; version=3.1 extensions=cl_khr_gl_sharing il",
         "version=3.0 fatal=clEnqueueWaitForEvents,clCreateFromGLBuffer,clSetProgramSpecializationConstant",
     ];
-    on_each(under_loaders(&configurations), |_| sweep_all(60));
-    without_loader("version=1.1 no-icd; version=3.1 no-icd").run(|| sweep_all(60));
+    on_each(under_loaders(&configurations), |_| sweep_all());
+    without_loader("version=1.1 no-icd; version=3.1 no-icd").run(sweep_all);
 }
 
 #[test]
@@ -92,5 +94,12 @@ fn a_library_that_lacks_a_symbol_loses_that_function_only() {
             let lost = Function::ALL.iter().filter(|other| !supports(platform, **other) && !needs_more(other.name()));
             assert_eq!(lost.collect::<Vec<_>>(), [&function]);
         });
+    }
+}
+
+#[test]
+fn under_a_preloaded_simulator() {
+    if Runtime::Oclgrind.is_usable() {
+        test_support::test_driver("").wrapper(["oclgrind"]).run(sweep_all);
     }
 }

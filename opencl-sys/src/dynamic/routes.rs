@@ -99,7 +99,7 @@ pub fn is_the_librarys(function: Function) -> bool {
 
 /// Whether [`route`] may list this platform's devices.
 pub fn looks_at_devices(function: Function, platform: &Platform) -> bool {
-    function.facts().shares_with_gl
+    needs_gl_sharing(function)
         || match rule(function) {
             Rule::AfterListing | Rule::NeedsIl => true,
             Rule::Promoted(..) => !is_stated(function, platform),
@@ -144,9 +144,14 @@ pub fn route(function: Function, platform: &Platform) -> Option<Route> {
 
 /// The library's function, if it leads to one that this platform can run.
 pub fn native(function: Function, platform: &Platform) -> Option<Address> {
-    // Drivers that share nothing with OpenGL still fill those slots, with functions that crash.
     let shares = || platform.advertises("cl_khr_gl_sharing") || platform.advertises("cl_APPLE_gl_sharing");
-    platform.native(function).filter(|_| !function.facts().shares_with_gl || shares())
+    platform.native(function).filter(|_| !needs_gl_sharing(function) || shares())
+}
+
+/// Drivers that share nothing with OpenGL may fill those slots with functions that end the process.
+/// But programs put this one question to every platform, to find the one that shares.
+fn needs_gl_sharing(function: Function) -> bool {
+    function.facts().shares_with_gl && function != clGetGLContextInfoKHR
 }
 
 /// Whether the platform has the function, and its version says so.

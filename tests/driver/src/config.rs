@@ -7,6 +7,8 @@ use crate::prelude::{CL_MAKE_VERSION, cl_version, version};
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Icd {
     None,
+    /// None, but the suffix query is answered.
+    SuffixOnly,
     #[default]
     Version1,
     Version2,
@@ -47,7 +49,7 @@ impl Config {
             config.apply(option).ok_or_else(|| format!("cannot understand `{option}`"))?;
         }
         let icd = match config.icd {
-            Icd::None => return Ok(config),
+            Icd::None | Icd::SuffixOnly => return Ok(config),
             Icd::Version1 => version(1, 0),
             Icd::Version2 | Icd::PureVersion2 => version(2, 0),
         };
@@ -63,8 +65,10 @@ impl Config {
                 "icd2" => self.icd = Icd::Version2,
                 "icd2-pure" => self.icd = Icd::PureVersion2,
                 "no-icd" => self.icd = Icd::None,
+                "no-table" => self.icd = Icd::SuffixOnly,
                 "shared-table" => self.shared_table = true,
                 "racy-devices" => bad.racy_devices = true,
+                "late-devices" => bad.devices_hidden = true.into(),
                 "silent-callbacks" => bad.silent_callbacks = true,
                 "record" => bad.records = true,
                 _ => return None,

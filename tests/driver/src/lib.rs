@@ -42,11 +42,13 @@
 //! | `icd2` | `cl_khr_icd` 2.0: tags, dispatch data and its two functions, with the other slots filled |
 //! | `icd2-pure` | The same, with nothing but the tags in the table |
 //! | `no-icd` | No `cl_khr_icd`, and the platform's handle is an unmapped address |
+//! | `no-table` | No `cl_khr_icd`, but the suffix query is answered, and the platform's first word is 1 |
 //! | `shared-table` | Uses the previous platform's table |
 //! | `null=f,g` | These slots are null. Their exports abort, as do those of functions past the table |
 //! | `fatal=f,g` | These functions abort |
 //! | `fail=f,g#3` | Every call of `f`, and the third of `g`, fails with `CL_OUT_OF_RESOURCES`. A loader's own calls count |
 //! | `racy-devices` | Threads that race the first `clGetDeviceIDs` are told that there is none |
+//! | `late-devices` | There is no device until `clUnloadPlatformCompiler` is called |
 //! | `silent-callbacks` | No callback for an event that fails or is already complete |
 //! | `odd=a,b@0x902` | Odd answers, each to its usual query or to the one with that number |
 //! | `record` | Keeps the names of the functions called |

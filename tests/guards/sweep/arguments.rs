@@ -1,10 +1,12 @@
 //! A well-formed argument for each parameter, by its name. Where a platform cannot make the right
 //! kind of object, the nearest live one stands in.
 
+use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
 use opencl_sys::*;
 
+use super::fixture::Fixture;
 use super::numbers::number;
 use crate::session::{RGBA8, Session};
 
@@ -22,63 +24,85 @@ pub const SPIR_V: [u32; 42] = [
     0x2_00F8, 5, 0x1_00FD, 0x1_0038,           // which only returns
 ];
 
-pub struct Arguments {
-    pub session: Session,
-    buffers: [cl_mem; 2],
-    images: [cl_mem; 2],
-    sampler: cl_sampler,
-    program: cl_program,
-    kernel: cl_kernel,
-    binary: Vec<u8>,
+/// Host memory that a call may write.
+pub type Room = [u64; BYTES / 8];
+
+/// How a call differs from the usual one.
+#[derive(Clone, Copy, Debug)]
+#[allow(dead_code, reason = "only the comparison with C varies them")]
+pub enum Variation {
+    None,
+    /// These parameters have this value.
+    Set(&'static [&'static str], u64),
+    /// The image is of this type.
+    Image(cl_mem_object_type),
+}
+
+/// The arguments of one call. Its memory objects are new, so no call depends on another.
+pub struct Arguments<'a> {
+    pub(super) fixture: &'a Fixture,
+    variation: Variation,
+    pub(super) buffers: [cl_mem; 2],
+    pub(super) images: [cl_mem; 2],
+    pub(super) shared: Vec<*mut c_void>,
+    pub(super) rooms: Vec<(String, Box<Room>)>,
     event: cl_event,
     errcode: Box<cl_int>,
-    /// What pointer arguments point to.
+    /// What the other pointer arguments point to.
     kept: Vec<Box<dyn std::any::Any>>,
 }
 
-impl Arguments {
-    pub fn on(platform: cl_platform_id) -> Self {
-        let session = Session::on(platform);
-        let Session { context, queue, .. } = session;
-        let buffers = [(); 2].map(|()| session.buffer(BYTES));
-        let images = buffers.map(|buffer| {
-            create!(clCreateImage2D(context, CL_MEM_READ_WRITE, &RGBA8, 4, 4, 0, null_mut())).unwrap_or(buffer)
+/// Contents that differ for each `seed`.
+fn contents(seed: u32) -> [u32; BYTES / 4] {
+    std::array::from_fn(|at| seed * 10_000 + at as u32)
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(fixture: &'a Fixture, variation: Variation) -> Self {
+        let session @ Session { context, queue, .. } = fixture.session;
+        let mut event = null_mut();
+        let buffers = [1, 2].map(|seed| {
+            let (buffer, values) = (session.buffer(BYTES), contents(seed));
+            let host = values.as_ptr().cast();
+            succeed!(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, BYTES, host, 0, null(), &mut event));
+            buffer
         });
-        let sampler = create!(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST));
-        let kernel = session.kernel();
-        let program = query!(cl_program: clGetKernelInfo(kernel, CL_KERNEL_PROGRAM));
-        let mut binary = vec![0; query!(usize: clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES))];
-        let (mut room, size) = (binary.as_mut_ptr(), size_of::<*mut u8>());
-        succeed!(clGetProgramInfo(program, CL_PROGRAM_BINARIES, size, (&raw mut room).cast(), null_mut()));
-        let (zeros, mut event) = ([0_u8; BYTES], null_mut());
-        succeed!(clEnqueueWriteBuffer(
-            queue,
-            buffers[0],
-            CL_TRUE,
-            0,
-            BYTES,
-            zeros.as_ptr().cast(),
-            0,
-            null(),
-            &mut event
-        ));
-        let (sampler, errcode) = (sampler.unwrap_or(null_mut()), Box::new(UNSET));
-        Self { session, buffers, images, sampler, program, kernel, binary, event, errcode, kept: Vec::new() }
+        let images = [0, 1].map(|at| {
+            let (flags, mut pixels) = (CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, contents(3 + at as u32));
+            create!(clCreateImage2D(context, flags, &RGBA8, 4, 4, 0, pixels.as_mut_ptr().cast())).unwrap_or(buffers[at])
+        });
+        let (shared, rooms, errcode, kept) = (Vec::new(), Vec::new(), Box::new(UNSET), Vec::new());
+        Self { fixture, variation, buffers, images, shared, rooms, event, errcode, kept }
     }
 
-    pub fn take_errcode(&mut self) -> Option<cl_int> {
-        Some(std::mem::replace(&mut *self.errcode, UNSET)).filter(|status| *status != UNSET)
+    pub fn errcode(&self) -> Option<cl_int> {
+        Some(*self.errcode).filter(|status| *status != UNSET)
     }
 
     pub fn word(&mut self, function: &str, parameter: &str) -> u64 {
+        match self.variation {
+            Variation::Set(parameters, value) if parameters.contains(&parameter) => return value,
+            _ => {}
+        }
         let word = self.object(function, parameter).or_else(|| self.pointer(function, parameter));
-        word.or_else(|| number(function, parameter))
-            .unwrap_or_else(|| panic!("no argument for {function}({parameter})"))
+        let word = word.or_else(|| number(function, parameter));
+        let word = word.unwrap_or_else(|| panic!("no argument for {function}({parameter})"));
+        // The objects that outlast the call must survive its release.
+        match function {
+            "clReleaseContext" => succeed!(clRetainContext(word as _)),
+            "clReleaseCommandQueue" => succeed!(clRetainCommandQueue(word as _)),
+            "clReleaseMemObject" => succeed!(clRetainMemObject(word as _)),
+            "clReleaseProgram" => succeed!(clRetainProgram(word as _)),
+            "clReleaseKernel" => succeed!(clRetainKernel(word as _)),
+            _ => {}
+        }
+        word
     }
 
     fn object(&mut self, function: &str, parameter: &str) -> Option<u64> {
-        let Session { platform, device, context, queue } = self.session;
-        let fresh_program = || self.session.source_program().unwrap_or(self.program);
+        let Session { platform, device, context, queue } = self.fixture.session;
+        let fixture = self.fixture;
+        let fresh_program = || fixture.session.source_program().unwrap_or_else(|_| fixture.program());
         Some(match (function, parameter) {
             (_, "platform") => platform as u64,
             (_, "device" | "in_device") => device as u64,
@@ -89,29 +113,31 @@ impl Arguments {
             (_, "image" | "src_image") => self.images[0] as u64,
             (_, "dst_image") => self.images[1] as u64,
             (_, "pipe") => create!(clCreatePipe(context, 0, 4, 4, null())).unwrap_or(self.buffers[0]) as u64,
-            (_, "sampler") => self.sampler as u64,
+            (_, "sampler") => create!(clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST))
+                .map_or(0, |made| made as u64),
             ("clBuildProgram" | "clCompileProgram", "program") => fresh_program() as u64,
             ("clSetProgramSpecializationConstant", "program") => {
                 let module = SPIR_V.as_ptr().cast();
-                create!(clCreateProgramWithIL(context, module, size_of_val(&SPIR_V))).unwrap_or(self.program) as u64
+                create!(clCreateProgramWithIL(context, module, size_of_val(&SPIR_V)))
+                    .unwrap_or_else(|_| fixture.program()) as u64
             }
-            (_, "program") => self.program as u64,
+            (_, "program") => fixture.program() as u64,
             (_, "kernel" | "source_kernel") => {
-                let buffer = (&raw const self.buffers[0]).cast();
-                succeed!(clSetKernelArg(self.kernel, 0, size_of::<cl_mem>(), buffer));
+                let kernel = fixture.kernel();
+                succeed!(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), (&raw const self.buffers[0]).cast()));
                 // Only the test driver's kernel has a second argument.
-                unsafe { clSetKernelArg(self.kernel, 1, 4, buffer) };
-                self.kernel as u64
+                unsafe { clSetKernelArg(kernel, 1, 4, std::ptr::from_ref(&7_u32).cast()) };
+                kernel as u64
             }
             ("clSetUserEventStatus", "event") => create!(clCreateUserEvent(context)).unwrap_or(self.event) as u64,
-            (_, "event") if function.starts_with("clEnqueue") => self.room(),
+            (_, "event") if function.starts_with("clEnqueue") => self.room(parameter),
             (_, "event") => self.event as u64,
             (_, "input_programs") => {
                 let program = fresh_program();
                 unsafe { clCompileProgram(program, 0, null(), null(), 0, null(), null_mut(), None, null_mut()) };
                 self.keep(program)
             }
-            ("clGetDeviceIDs", "devices") => self.room(),
+            ("clGetDeviceIDs", "devices") => self.room(parameter),
             (_, "devices" | "device_list") => self.keep(device),
             (_, "event_list" | "event_wait_list") => self.keep(self.event),
             (_, "mem_objects") => self.keep(self.buffers[0]),
@@ -120,7 +146,7 @@ impl Arguments {
     }
 
     fn pointer(&mut self, function: &str, parameter: &str) -> Option<u64> {
-        let Session { platform, queue, .. } = self.session;
+        let Session { platform, queue, .. } = self.fixture.session;
         Some(match (function, parameter) {
             (_, "errcode_ret") => &raw mut *self.errcode as u64,
             ("clCreateSubDevices", "properties") => self.keep([CL_DEVICE_PARTITION_EQUALLY, 1, 0]),
@@ -130,14 +156,14 @@ impl Arguments {
             ("clCreateSamplerWithProperties", "sampler_properties") => {
                 self.keep([u64::from(CL_SAMPLER_NORMALIZED_COORDS), CL_TRUE.into(), 0])
             }
-            ("clEnqueueMapImage", "image_row_pitch" | "image_slice_pitch") => self.room(),
+            ("clEnqueueMapImage", "image_row_pitch" | "image_slice_pitch") => self.room(parameter),
             ("clSetKernelArg", "arg_value") => self.keep(self.buffers[0]),
             ("clSetKernelExecInfo", "param_value") | (_, "svm_pointers") => {
-                let memory = self.shared_memory();
+                let memory = self.shared_memory(parameter);
                 self.keep(memory as usize)
             }
             (_, "svm_pointer" | "svm_ptr" | "dst_ptr" | "src_ptr" | "arg_value") => {
-                let memory = self.shared_memory();
+                let memory = self.shared_memory(parameter);
                 if function == "clEnqueueSVMUnmap" {
                     unsafe { clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, memory as _, 16, 0, null(), null_mut()) };
                 }
@@ -147,34 +173,42 @@ impl Arguments {
                 let buffer = self.buffers[0];
                 let mapped =
                     create!(clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 16, 0, null(), null_mut()));
-                mapped.map_or_else(|_| self.room(), |mapped| mapped as u64)
+                mapped.map_or_else(|_| self.room(parameter), |mapped| mapped as u64)
             }
             (_, "buffer_create_info") => self.keep(cl_buffer_region { origin: 0, size: 16 }),
             (_, "image_format") => self.keep(RGBA8),
             (_, "image_desc") => {
-                let image_type = CL_MEM_OBJECT_IMAGE2D;
-                self.keep(cl_image_desc { image_type, image_width: 4, image_height: 4, ..Default::default() })
+                let image_type = if let Variation::Image(kind) = self.variation { kind } else { CL_MEM_OBJECT_IMAGE2D };
+                let flat = cl_image_desc { image_type, image_width: 4, image_height: 4, ..Default::default() };
+                self.keep(cl_image_desc { image_depth: 2, image_array_size: 2, ..flat })
             }
             (_, "strings") => self.keep(c"kernel void nothing() {}".as_ptr()),
-            ("clCreateProgramWithBinary", "lengths") => self.keep(self.binary.len()),
-            (_, "binaries") => self.keep(self.binary.as_ptr()),
+            ("clCreateProgramWithBinary", "lengths") => self.keep(self.fixture.binary().len()),
+            (_, "binaries") => {
+                let binary = self.fixture.binary();
+                let start = binary.as_ptr();
+                self.keep(binary);
+                self.keep(start)
+            }
             (_, "il") => self.keep(SPIR_V),
-            (_, "kernel_names") => self.keep(self.session.built_in_kernel()),
+            (_, "kernel_names") => self.keep(self.fixture.session.built_in_kernel()),
             (_, "kernel_name") => {
-                let name = self.room();
-                unsafe { clGetKernelInfo(self.kernel, CL_KERNEL_FUNCTION_NAME, BYTES, name as _, null_mut()) };
+                let name = self.room(parameter);
+                unsafe {
+                    clGetKernelInfo(self.fixture.kernel(), CL_KERNEL_FUNCTION_NAME, BYTES, name as _, null_mut())
+                };
                 name
             }
             (_, "func_name") => c"clGetICDLoaderInfoOCLICD".as_ptr() as u64,
             (_, "region") => self.keep([4_usize, 4, 1]),
             (_, "global_work_size" | "input_value") => self.keep([1_usize; 3]),
-            (_, name) if name.ends_with("origin") => self.room(),
+            (_, name) if name.ends_with("origin") => self.room(parameter),
             (_, "param_value" | "param_value_size_ret" | "platforms" | "num_platforms" | "out_devices")
             | (_, "num_devices_ret" | "image_formats" | "num_image_formats" | "binary_status")
             | (_, "kernels" | "num_kernels_ret" | "ptr" | "pattern" | "fill_color" | "spec_value")
             | (_, "device_timestamp" | "host_timestamp" | "suggested_local_work_size" | "args")
             | (_, "old_properties" | "gl_object_type" | "gl_object_name")
-            | ("clGetDeviceIDs", "num_devices") => self.room(),
+            | ("clGetDeviceIDs", "num_devices") => self.room(parameter),
             _ => return None,
         })
     }
@@ -187,12 +221,20 @@ impl Arguments {
     }
 
     /// Zeroed host memory.
-    fn room(&mut self) -> u64 {
-        self.keep([0_u64; BYTES / 8])
+    fn room(&mut self, parameter: &str) -> u64 {
+        self.rooms.push((parameter.into(), Box::new([0; BYTES / 8])));
+        self.rooms.last_mut().unwrap().1.as_mut_ptr() as u64
     }
 
-    fn shared_memory(&mut self) -> u64 {
-        let memory = unsafe { clSVMAlloc(self.session.context, CL_MEM_READ_WRITE, BYTES, 0) };
-        if memory.is_null() { self.room() } else { memory as u64 }
+    fn shared_memory(&mut self, parameter: &str) -> u64 {
+        let Session { context, queue, .. } = self.fixture.session;
+        let memory = unsafe { clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0) };
+        if memory.is_null() {
+            return self.room(parameter);
+        }
+        let values = contents(5 + self.shared.len() as u32);
+        succeed!(clEnqueueSVMMemcpy(queue, CL_TRUE, memory, values.as_ptr().cast(), BYTES, 0, null(), null_mut()));
+        self.shared.push(memory);
+        memory as u64
     }
 }

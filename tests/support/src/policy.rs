@@ -11,7 +11,7 @@ use std::sync::Mutex;
 pub fn require(what: &str, present: bool) -> bool {
     static REPORTED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     if !present {
-        let advice = format!("tests need {what}, which `cargo xtask test --all` installs");
+        let advice = format!("tests need {what}; `cargo xtask test --all` installs what it can");
         assert!(!is_strict(), "missing: {advice}");
         if REPORTED.lock().unwrap().insert(what.to_owned()) {
             // Not eprintln: the test harness hides that when the test passes.

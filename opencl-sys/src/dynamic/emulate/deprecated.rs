@@ -7,6 +7,8 @@ use super::own::own_last;
 use crate::c::*;
 use crate::dynamic::failure::fail;
 use crate::dynamic::function::Function;
+use crate::dynamic::platform::Platform;
+use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
 use crate::dynamic::{platforms, routes};
 
@@ -105,12 +107,19 @@ pub unsafe extern "system" fn barrier(queue: cl_command_queue) -> cl_int {
     unsafe { own_last!(clEnqueueBarrierWithWaitList(queue, 0, ptr::null(), ptr::null_mut()), clEnqueueBarrier(queue)) }
 }
 
-/// The driver's own is never tried: it may exit.
+/// The driver's own may exit, so it gets only an empty list, which some OpenCL 1.2 drivers accept.
 pub unsafe extern "system" fn wait_for_events(
     queue: cl_command_queue,
     count: cl_uint,
     events: *const cl_event,
 ) -> cl_int {
+    // SAFETY: the caller's arguments.
+    unsafe {
+        let is_1_2 = |platform: &Platform| !platform.driver().states(Function::clCreateCommandQueueWithProperties);
+        if count == 0 && Subject::of(queue).platform().is_ok_and(is_1_2) {
+            return own_last!(CL_INVALID_VALUE, clEnqueueWaitForEvents(queue, count, events));
+        }
+    }
     if count == 0 || events.is_null() {
         return CL_INVALID_VALUE;
     }

@@ -3,7 +3,7 @@
 use super::Device;
 use crate::answer::{names, names_with_versions};
 use crate::arguments::store_list;
-use crate::boundary::{extension_function, new_table};
+use crate::boundary::{MAX_PLATFORMS, extension_function, new_table};
 use crate::config::{self, Config, Icd};
 use crate::object::Dispatch;
 use crate::prelude::*;
@@ -53,9 +53,11 @@ impl Platform {
     }
 
     pub fn handle(&self) -> cl_platform_id {
+        static ONES: [usize; MAX_PLATFORMS] = [1; MAX_PLATFORMS];
         match self.config.icd {
             // No system maps the first page.
             Icd::None => ptr::without_provenance_mut(0x100 * (self.index + 1)),
+            Icd::SuffixOnly => ptr::from_ref(&ONES[self.index]).cast_mut().cast(),
             _ => ptr::from_ref(self).cast_mut().cast(),
         }
     }

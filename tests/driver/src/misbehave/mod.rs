@@ -18,6 +18,7 @@ pub struct Misbehaviour {
     pub faults: Vec<Fault>,
     pub odd: Vec<Odd>,
     pub racy_devices: bool,
+    pub devices_hidden: AtomicBool,
     pub silent_callbacks: bool,
     pub records: bool,
     listing_began: AtomicBool,
@@ -37,6 +38,11 @@ impl Misbehaviour {
         }
         let striking = self.faults.iter().filter(|fault| fault.strikes(function));
         ensure(striking.count() == 0, CL_OUT_OF_RESOURCES)?;
+        match function {
+            "clUnloadPlatformCompiler" => self.devices_hidden.store(false, SeqCst),
+            "clGetDeviceIDs" => ensure(!self.devices_hidden.load(SeqCst), CL_DEVICE_NOT_FOUND)?,
+            _ => {}
+        }
         if self.racy_devices && ["clGetDeviceIDs", "clCreateContextFromType"].contains(&function) {
             if self.listing_began.swap(true, SeqCst) {
                 return ensure(self.listing_ended.load(SeqCst), CL_DEVICE_NOT_FOUND);

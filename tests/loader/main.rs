@@ -1,6 +1,9 @@
 //! Finding and loading the library, and life without one.
 #![cfg(feature = "dynamic")]
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod mocks;
+
 use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
 use std::thread;
@@ -102,7 +105,8 @@ fn a_privileged_process_ignores_the_variable() {
     use std::os::unix::fs::MetadataExt;
 
     // Only root can start a process whose real and effective users differ.
-    if std::fs::metadata("/proc/self").unwrap().uid() == 0 && test_support::has_program("setpriv") {
+    let is_root = std::fs::metadata("/proc/self").unwrap().uid() == 0;
+    if test_support::require("to run as root", is_root) && test_support::has_program("setpriv") {
         let setup = Setup::new().env("OPENCL_LIBRARY", driver());
         setup.wrapper(["setpriv", "--ruid=65534"]).run(|| {
             assert_eq!(std::env::var_os("OPENCL_LIBRARY"), Some(driver().into()));

@@ -1,0 +1,34 @@
+//! What all the calls on one platform share. The kernel is built only when a call needs it.
+
+use std::cell::OnceCell;
+use std::ptr::null_mut;
+
+use opencl_sys::*;
+
+use crate::session::Session;
+
+pub struct Fixture {
+    pub session: Session,
+    kernel: OnceCell<cl_kernel>,
+}
+
+impl Fixture {
+    pub fn on(platform: cl_platform_id) -> Self {
+        Self { session: Session::on(platform), kernel: OnceCell::new() }
+    }
+
+    pub fn kernel(&self) -> cl_kernel {
+        *self.kernel.get_or_init(|| self.session.kernel())
+    }
+
+    pub fn program(&self) -> cl_program {
+        query!(cl_program: clGetKernelInfo(self.kernel(), CL_KERNEL_PROGRAM))
+    }
+
+    pub fn binary(&self) -> Vec<u8> {
+        let mut binary = vec![0; query!(usize: clGetProgramInfo(self.program(), CL_PROGRAM_BINARY_SIZES))];
+        let (mut room, size) = (binary.as_mut_ptr(), size_of::<*mut u8>());
+        succeed!(clGetProgramInfo(self.program(), CL_PROGRAM_BINARIES, size, (&raw mut room).cast(), null_mut()));
+        binary
+    }
+}
