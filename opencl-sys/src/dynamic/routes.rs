@@ -20,7 +20,7 @@ pub enum Route {
     /// The function's emulation, which here only stands by: it passes on what the driver can take.
     Watched,
     Emulated,
-    /// An extension's function of the same signature.
+    /// An extension's function of the same signature, or the driver's own where the library cannot reach it.
     Promoted(Address),
 }
 
@@ -114,7 +114,8 @@ pub fn route(function: Function, platform: &Platform) -> Option<Route> {
     match rule(function) {
         Rule::Library => library::symbol(function).map(|_| Route::Native),
         Rule::FreesCommands if holds_commands(platform) => own().map(|_| Route::Watched),
-        Rule::Plain | Rule::FreesCommands => own(),
+        Rule::FreesCommands => own(),
+        Rule::Plain => own().or_else(|| platform.driver().displaced(function).map(Route::Promoted)),
         Rule::AfterListing => {
             platform.finish_first_listing();
             own()

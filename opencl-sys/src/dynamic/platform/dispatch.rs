@@ -36,6 +36,8 @@ pub struct Table {
     start: *const *mut c_void,
     /// The driver's own functions in the slots past its version, from the first such slot on.
     unstated: OnceLock<Vec<Option<Address>>>,
+    /// For the same slots: whether it leads into the file that this crate is built into.
+    leads_here: OnceLock<Vec<bool>>,
 }
 
 impl Table {
@@ -47,7 +49,7 @@ impl Table {
     pub unsafe fn of(platform: cl_platform_id) -> Option<Self> {
         // SAFETY: the caller's promise.
         let start: *const *mut c_void = unsafe { *platform.cast() };
-        (!start.is_null()).then(|| Self { start, unstated: OnceLock::new() })
+        (!start.is_null()).then(|| Self { start, unstated: OnceLock::new(), leads_here: OnceLock::new() })
     }
 
     /// The table of a handle that may be any number, if it leads to what can only be one.
@@ -84,6 +86,19 @@ impl Table {
             None => Address::new(unsafe { *self.start.add(slot) }),
             Some(past) => *self.unstated.get_or_init(|| self.own_functions_from(stated)).get(past)?,
         }
+    }
+
+    /// Whether a slot past the driver's `version` leads into the file that this crate is built into.
+    pub fn leads_here(&self, slot: usize, version: cl_version) -> bool {
+        let stated = slots_at(version);
+        let slots = self.leads_here.get_or_init(|| {
+            let mut slots = Vec::new();
+            for (word, _) in self.run(stated, ALL_SLOTS) {
+                slots.push(system::is_in_this_image(word));
+            }
+            slots
+        });
+        slot.checked_sub(stated).and_then(|past| slots.get(past)) == Some(&true)
     }
 
     /// Only code of the driver's own file counts: a slot that leads back to the loader never returns.

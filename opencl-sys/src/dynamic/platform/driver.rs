@@ -6,7 +6,7 @@ use super::dispatch::Table;
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::function::Function;
-use crate::dynamic::{library, query};
+use crate::dynamic::{library, query, system};
 use crate::macros::CL_MAKE_VERSION;
 
 pub struct Driver {
@@ -108,6 +108,15 @@ impl Driver {
     /// The driver's own function, where it can be seen.
     pub fn function(&self, function: Function) -> Option<Address> {
         self.entry_point(function.c_name(), function.facts().slot.into())
+    }
+
+    /// The driver's export of this name, if its slot was bound to ours instead: this crate is then
+    /// in a preloaded library, and without that the slot would have led to the export.
+    pub fn displaced(&self, function: Function) -> Option<Address> {
+        if !self.table.as_ref()?.leads_here(function.facts().slot.into(), self.version) {
+            return None;
+        }
+        system::export_beside(self.function(Function::clGetPlatformInfo)?, function.c_name())
     }
 
     /// Whether the driver's version includes the function.

@@ -75,6 +75,12 @@ pub fn make_global(address: Address) {
     Handle::reopen(address.pointer(), libc::RTLD_GLOBAL);
 }
 
+/// The symbol of this name that the loaded library which holds `address` defines itself.
+pub fn export_beside(address: Address, name: &CStr) -> Option<Address> {
+    let found = Handle::reopen(address.pointer(), libc::RTLD_LOCAL)?.symbol(name)?;
+    (image_at(found.pointer()) == image_at(address.pointer())).then_some(found)
+}
+
 fn describe(address: *const c_void) -> Option<libc::Dl_info> {
     let mut info = MaybeUninit::uninit();
     // SAFETY: the address is only compared, and success means that `info` was filled in.

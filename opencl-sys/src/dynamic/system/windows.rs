@@ -47,6 +47,10 @@ pub fn linked_symbol(_: &CStr) -> Option<Address> {
 
 pub fn make_global(_: Address) {}
 
+pub fn export_beside(_: Address, _: &CStr) -> Option<Address> {
+    None
+}
+
 pub fn file_at(_: *const c_void) -> Option<PathBuf> {
     None
 }

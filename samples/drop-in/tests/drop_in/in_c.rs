@@ -63,6 +63,16 @@ fn a_driver_whose_table_points_back_does_not_loop() {
 }
 
 #[test]
+fn such_a_drivers_own_functions_still_serve_a_program_that_opens_the_loader() {
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "clone", include_str!("clone.c"), &[]) else { return };
+    for setup in with_each_loader(Setup::each(&[Runtime::Oclgrind])) {
+        assert_eq!(printed(run(&setup, &program)), "0 nothing", "{setup}");
+        assert_eq!(printed(run(&preloaded(setup.clone()), &program)), "0 nothing", "{setup}");
+    }
+}
+
+#[test]
 fn it_has_every_function_that_a_loader_exports() {
     macro_rules! functions {
         ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => { [$(stringify!($name)),*] };
