@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::mem::offset_of;
 
 use opencl_sys::Function::{self, *};
-use opencl_sys::*;
+use opencl_sys::{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_OBJECT_IMAGE3D, CL_PLATFORM_NAME};
+use opencl_sys::{cl_icd_dispatch, clGetPlatformInfo};
 use test_support::{Setup, Status};
 
 use crate::session::platforms;

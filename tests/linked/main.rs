@@ -40,7 +40,8 @@ fn on_real_runtimes() {
     }
 }
 
-const NO_RUNTIME_SERVES: &[Function] = &[];
+const NO_RUNTIME_SERVES: &[Function] =
+    &[clSetDefaultDeviceCommandQueue, clSetProgramReleaseCallback, clGetKernelSuggestedLocalWorkSize];
 
 #[test]
 fn on_old_and_new_runtimes_together() {

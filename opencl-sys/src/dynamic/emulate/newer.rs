@@ -9,11 +9,11 @@ use super::own::own_first;
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::failure::fail;
-use crate::dynamic::function::slot_at;
-use crate::dynamic::platforms;
+use crate::dynamic::function::{Function, slot_at};
 use crate::dynamic::routes::from_extension;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
+use crate::dynamic::{library, platforms, system};
 
 /// The values that a list of pairs gives to up to three `keys`; `None` if it has another key, or
 /// one twice.
@@ -203,9 +203,20 @@ pub unsafe extern "system" fn extension_function(platform: cl_platform_id, name:
     // SAFETY: the caller's platform and C string.
     let found = unsafe {
         match Subject::of(platform).platform() {
-            Ok(platform) if !name.is_null() => platforms::extension_function(platform, CStr::from_ptr(name), None),
+            Ok(platform) if !name.is_null() => {
+                platforms::extension_function(platform, CStr::from_ptr(name), None).or_else(|| loaders_own(name))
+            }
             _ => None,
         }
     };
     found.map_or(ptr::null_mut(), Address::pointer)
+}
+
+/// A function that the loader hands out for any platform, without asking its driver.
+unsafe fn loaders_own(name: *const c_char) -> Option<Address> {
+    let loader = system::image_at(library::symbol(Function::clGetExtensionFunctionAddress)?.pointer());
+    // SAFETY: the caller's C string.
+    let found = Address::new(unsafe { clGetExtensionFunctionAddress(name) })?;
+    // Any other may be another platform's, picked by the name's suffix.
+    (system::image_at(found.pointer()) == loader).then_some(found)
 }
