@@ -12,6 +12,7 @@ use xshell::{Shell, cmd};
 pub const STEPS: &[Step] = &[
     ("package: unpacked", unpacked),
     ("package: from git", from_git),
+    ("package: statically linked", statically_linked),
     ("package: drop-in under opencl3", drop_in_under_opencl3),
 ];
 
@@ -93,6 +94,19 @@ fn from_git() -> Result<()> {
     dependant.run("alone.rs")?;
     cmd!(sh, "cargo add --quiet opencl3@0.12").run()?;
     dependant.run("beside_opencl3.rs")
+}
+
+fn statically_linked() -> Result<()> {
+    let dependant = Dependant::new(crate::shell()?)?;
+    let (sh, root) = (&dependant.sh, crate::root());
+    cmd!(sh, "cargo add --quiet --path {root}").run()?;
+    sh.set_var("RUSTFLAGS", "-Ctarget-feature=+crt-static");
+    // With a target named, the flag leaves build scripts alone.
+    let host = cmd!(sh, "rustc --print host-tuple").read()?;
+    let program = dependant.build("statically_linked.rs", Some(&host))?.join("dependant");
+    let status = opencl::on_pocl()?.command(program).status()?;
+    ensure!(status.success(), "it ended with {status}");
+    Ok(())
 }
 
 fn drop_in_under_opencl3() -> Result<()> {

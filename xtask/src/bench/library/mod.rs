@@ -5,11 +5,11 @@ mod programs;
 
 use super::table;
 use crate::install::{apt, opencl};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use callgrind::Counts;
 use programs::Binding::{self, C, Cl3, Linked, Nothing, Ours, OursUtil};
 use programs::Profile::{self, Debug, Release};
-use test_support::{Runtime, Setup};
+use test_support::Setup;
 use xshell::cmd;
 
 /// Calls in one run under callgrind: enough that the loop's set-up rounds away.
@@ -20,9 +20,11 @@ const TIMED_CALLS: f64 = 50_000_000.0;
 const ROUNDS: usize = 5;
 
 pub fn run() -> Result<()> {
-    apt::install(&["mesa-opencl-icd", "ocl-icd-opencl-dev", "valgrind"])?;
-    let pocl = opencl::on_pocl()?;
-    let old_and_new = Setup::together(&[Runtime::Pocl, Runtime::Clover]).context("Clover is needed")?;
+    apt::install(&["ocl-icd-opencl-dev", "valgrind"])?;
+    let (sh, pocl) = (crate::shell()?, opencl::on_pocl()?);
+    cmd!(sh, "cargo build --quiet -p test-driver --target-dir target").quiet().run()?;
+    let old_driver = crate::root().join("target/debug/libtest_driver.so");
+    let old_and_new = pocl.clone().driver(old_driver).env("TEST_DRIVER", "version=1.1");
 
     calls(&pocl, &old_and_new)?;
     threads(&pocl, &old_and_new)?;
@@ -31,10 +33,10 @@ pub fn run() -> Result<()> {
 
 fn calls(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
     let cases = [
-        ("A call, release", pocl, "clRetainDevice", Ours, Release, 3.0),
+        ("A call, release", pocl, "clRetainDevice", Ours, Release, 1.0),
         ("A call, debug", pocl, "clRetainDevice", Ours, Debug, 60.0),
-        ("A guarded call on a device", old_and_new, "clRetainDevice", Ours, Release, 25.0),
-        ("A guarded call on a context", old_and_new, "clSVMFree", Ours, Release, 25.0),
+        ("A guarded call on a device", old_and_new, "clRetainDevice", Ours, Release, 14.0),
+        ("A guarded call on a context", old_and_new, "clSVMFree", Ours, Release, 14.0),
         ("A fixed-size `info` query", pocl, "clGetDeviceInfo", OursUtil, Release, 10.0),
     ];
     let mut rows = Vec::new();
@@ -43,7 +45,7 @@ fn calls(pocl: &Setup, old_and_new: &Setup) -> Result<()> {
         let (linked, ours) = (count(Linked)?, count(ours)?);
         let added = ours.instructions - linked.instructions;
         // The peers have no guards.
-        let [c, cl3] = match setup.has(Runtime::Clover) {
+        let [c, cl3] = match std::ptr::eq(setup, old_and_new) {
             true => [String::new(), String::new()],
             false => {
                 [format!("{}", count(C)?.instructions), format!("{:+}", count(Cl3)?.instructions - linked.instructions)]
@@ -105,7 +107,7 @@ fn start_size_and_build(pocl: &Setup) -> Result<()> {
 
     let [nothing, linked, cl3, ours] = medians([Nothing, Linked, Cl3, Ours], Binding::clean_build_seconds)?;
     let [linked, cl3, ours] = [linked, cl3, ours].map(|seconds| seconds - nothing);
-    let target = linked.min(cl3 / 4.0);
+    let target = cl3 / 3.0;
     let build = vec![
         "CPU seconds added to a clean debug build".into(),
         format!("{linked:.2}"),
