@@ -77,8 +77,12 @@ impl Library {
         let Some(first) = self.after_preloaded.then(|| system::linked_symbol(name)).flatten() else {
             return own;
         };
-        // A wrapper looks for the next function of its name, which linking would have provided.
         if let Some(own) = own.filter(|own| *own != first) {
+            // What came later was not preloaded: PoCL 7 makes its own exports global.
+            if system::is_loaded_after(first.pointer() as usize, own.pointer() as usize) {
+                return Some(own);
+            }
+            // A wrapper looks for the next function of its name, which linking would have provided.
             system::make_global(own);
         }
         Some(first)

@@ -11,7 +11,6 @@ const PF_X: u32 = 1;
 
 struct Segment {
     /// Its file's place in the dynamic linker's list. The program is first.
-    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     file: usize,
     image: usize,
     kind: u32,
@@ -62,6 +61,12 @@ pub fn code_at(address: usize) -> Option<Code> {
     };
     let Segment { image, addresses, .. } = find(&is_it)?;
     Some(Code { image, addresses })
+}
+
+/// Whether the file that holds `address` was loaded after the one that holds `other`.
+pub fn is_loaded_after(address: usize, other: usize) -> bool {
+    let file = |address| find(&|segment| segment.kind == PT_LOAD && segment.addresses.contains(&address));
+    file(address).zip(file(other)).is_some_and(|(one, other)| one.file > other.file)
 }
 
 /// Whether the program runs with no dynamic linker.

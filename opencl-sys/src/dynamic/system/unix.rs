@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 #[cfg(not(target_vendor = "apple"))]
-pub use super::elf::code_at;
+pub use super::elf::{code_at, is_loaded_after};
 use super::{SMALLEST_PAGE, is_in_this_image, reason, this_image};
 use crate::dynamic::address::Address;
 
@@ -103,6 +103,11 @@ pub fn file_at(address: *const c_void) -> Option<PathBuf> {
 #[cfg(target_vendor = "apple")]
 pub fn code_at(_: usize) -> Option<super::Code> {
     None
+}
+
+#[cfg(target_vendor = "apple")]
+pub fn is_loaded_after(_: usize, _: usize) -> bool {
+    false
 }
 
 /// Whether the byte at `address` is known to be readable. The kernel tries, so that nothing faults.

@@ -45,6 +45,10 @@ pub fn linked_symbol(_: &CStr) -> Option<Address> {
     None
 }
 
+pub fn is_loaded_after(_: usize, _: usize) -> bool {
+    false
+}
+
 pub fn make_global(_: Address) {}
 
 pub fn export_beside(_: Address, _: &CStr) -> Option<Address> {
