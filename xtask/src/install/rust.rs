@@ -1,6 +1,6 @@
 //! The oldest supported Rust, with a standard library for every target of `cargo xtask cross`.
 
-use super::{conda, once};
+use super::{apt, conda, once};
 use anyhow::Result;
 use std::env;
 use std::path::{Path, PathBuf};
@@ -23,6 +23,8 @@ const BUILT_FROM_SOURCE: &[&str] = &["i686-pc-windows-msvc", "i686-unknown-linux
 pub fn oldest() -> Result<Shell> {
     let folder = paths::cache().join("rust");
     conda::environment(&folder, PACKAGES)?;
+    // The standard library for `windows-gnu` is built with its `dlltool`.
+    apt::install(&["binutils-mingw-w64-x86-64"])?;
     for target in BUILT_FROM_SOURCE {
         let libraries = folder.join("lib/rustlib").join(target).join("lib");
         once(&libraries, &["std", target], |_| build_std(&folder, target, &libraries))?;
