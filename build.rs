@@ -25,7 +25,9 @@ fn generate() -> codegen::Result<()> {
 
     let headers = locate::khronos_headers()?;
     println!("cargo::rerun-if-env-changed=OPENCL_HEADERS_DIR");
-    for input in [&headers.join("CL"), Path::new("opencl-headers"), Path::new(codegen::CHECKED_IN)] {
+    for input in
+        [&headers.join("CL"), Path::new("opencl-headers"), Path::new(codegen::CHECKED_IN), Path::new(codegen::FACTS)]
+    {
         println!("cargo::rerun-if-changed={}", input.display());
     }
     let output = std::env::var_os("OUT_DIR").ok_or("Cargo did not set OUT_DIR")?;

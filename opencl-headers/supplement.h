@@ -1,4 +1,4 @@
-/* What the Khronos registry has and the pinned headers lack. Each block switches itself off under
+/* What the Khronos registry or a driver has and the pinned headers lack. Each block switches itself off under
    headers that have it. As in those headers, a comment above constants names their type, and
    `#define cl_name 1` opens an extension. */
 
@@ -75,7 +75,103 @@ OPENCL_SYS_DECLARE(clInitLayerWithProperties)
 
 typedef cl_int CL_API_CALL clDeinitLayer_t(void);
 OPENCL_SYS_DECLARE(clDeinitLayer)
+
+typedef clInitLayerWithProperties_t *pfn_clInitLayerWithProperties;
+typedef clDeinitLayer_t *pfn_clDeinitLayer;
 #endif
+
+/* Later revisions that need nothing but what this file adds. Only the pinned revision moves: an
+   older one has other signatures. */
+#if defined(CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION)
+#if CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION == OPENCL_SYS_VERSION(0, 9, 7)
+#undef CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION
+#define CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION OPENCL_SYS_VERSION(0, 9, 8)
+#endif
+#endif
+
+#if defined(CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION)
+#if CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION == OPENCL_SYS_VERSION(0, 9, 3)
+#undef CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION
+#define CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION OPENCL_SYS_VERSION(0, 9, 5)
+#endif
+#endif
+
+#if defined(CL_KHR_ICD_EXTENSION_VERSION)
+#if CL_KHR_ICD_EXTENSION_VERSION == OPENCL_SYS_VERSION(2, 0, 0)
+#undef CL_KHR_ICD_EXTENSION_VERSION
+#define CL_KHR_ICD_EXTENSION_VERSION OPENCL_SYS_VERSION(2, 0, 1)
+#endif
+#endif
+
+#if defined(CL_LOADER_LAYERS_EXTENSION_VERSION)
+#if CL_LOADER_LAYERS_EXTENSION_VERSION == OPENCL_SYS_VERSION(1, 0, 0)
+#undef CL_LOADER_LAYERS_EXTENSION_VERSION
+#define CL_LOADER_LAYERS_EXTENSION_VERSION OPENCL_SYS_VERSION(1, 0, 1)
+#endif
+#endif
+
+#if defined(CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION)
+#if CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION == OPENCL_SYS_VERSION(0, 0, 0)
+#undef CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION
+#define CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION OPENCL_SYS_VERSION(1, 1, 0)
+#endif
+#endif
+
+/* Revision 0.9.8 of command buffers has no such state. */
+#undef CL_COMMAND_BUFFER_STATE_PENDING_KHR
+
+/* From here to the next such comment: names that drivers have and the registry lacks. */
+
+#ifndef CL_DEVICE_PCI_BUS_ID_NV
+#define cl_nv_device_attribute_query 1
+
+/* cl_device_info */
+#define CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV 0x4007
+#define CL_DEVICE_PCI_BUS_ID_NV 0x4008
+#define CL_DEVICE_PCI_SLOT_ID_NV 0x4009
+#define CL_DEVICE_PCI_DOMAIN_ID_NV 0x400A
+#endif
+
+#define cl_amd_device_attribute_query 1
+
+typedef struct _cl_amd_device_topology {
+    cl_uint type;
+    cl_uchar unused[17];
+    cl_uchar bus;
+    cl_uchar device;
+    cl_uchar function;
+} cl_amd_device_topology;
+
+#ifndef CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD
+#define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
+#endif
+
+#ifndef CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE
+#define cl_APPLE_gl_sharing 1
+#define CL_APPLE_GL_SHARING_EXTENSION_NAME "cl_APPLE_gl_sharing"
+#define CL_APPLE_GL_SHARING_EXTENSION_VERSION OPENCL_SYS_VERSION(0, 0, 0)
+
+/* cl_context_properties */
+#define CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE 0x10000000
+
+/* cl_gl_platform_info */
+#define CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE 0x10000002
+#define CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE 0x10000003
+
+/* Error codes */
+#define CL_INVALID_GL_CONTEXT_APPLE -1000
+
+typedef cl_int CL_API_CALL clGetGLContextInfoAPPLE_t(
+    cl_context context,
+    void* platform_gl_ctx,
+    cl_gl_platform_info param_name,
+    size_t param_value_size,
+    void* param_value,
+    size_t* param_value_size_ret);
+OPENCL_SYS_DECLARE(clGetGLContextInfoAPPLE)
+#endif
+
+/* The registry's names again. */
 
 #ifndef cl_khr_icd_unloadable
 #define cl_khr_icd_unloadable 1

@@ -5,27 +5,57 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use quote::ToTokens;
+use serde::Deserialize;
 
 use super::model::{Item, Kind, Origin, TOPICS, revision};
 use super::{Result, declarations};
 
+/// The generated file that says which version or extension each item is from.
+pub const ORIGINS: &str = "origins.toml";
+
+#[derive(Deserialize)]
+struct Origins {
+    group: Vec<Group>,
+}
+
+#[derive(Deserialize)]
+struct Group {
+    origin: Origin,
+    items: Vec<String>,
+}
+
+/// The contents of [`ORIGINS`].
+pub fn origins(items: &[Item]) -> String {
+    let mut groups = BTreeMap::<&Origin, String>::new();
+    for item in items {
+        *groups.entry(&item.origin).or_default() += &format!("    {:?},\n", item.name());
+    }
+    let group = |(Origin { since: (major, minor), extension, beta }, names): (&Origin, String)| {
+        let extension: String = extension.iter().map(|name| format!(", extension = {name:?}")).collect();
+        format!(
+            "\n[[group]]\norigin = {{ since = [{major}, {minor}], beta = {beta}{extension} }}\nitems = [\n{names}]\n"
+        )
+    };
+    groups.into_iter().map(group).collect()
+}
+
 /// The items of the files that the generator wrote into `folder`.
 pub fn read(folder: &Path) -> Result<Vec<Item>> {
+    let Origins { group: groups } = toml::from_str(&fs::read_to_string(folder.join(ORIGINS))?)?;
+    let origins: BTreeMap<&String, &Origin> =
+        groups.iter().flat_map(|group| group.items.iter().map(|name| (name, &group.origin))).collect();
     let mut items = Vec::new();
     for (topic, _) in TOPICS {
         let file = syn::parse_file(&fs::read_to_string(folder.join(format!("{topic}.rs")))?)?;
-        for syntax in &file.items {
-            let tokens = syntax.to_token_stream().to_string();
-            let origin = Origin::from_doc(tokens.split('"').nth(1).unwrap_or_default());
-            for mut declaration in declarations::from_syntax(syntax) {
-                match declaration.kind {
-                    Kind::Function(_) => declaration.name.truncate(declaration.name.len() - 2),
-                    _ if declaration.name.ends_with("_fn") => continue,
-                    _ => {}
-                }
-                items.push(Item { declaration, origin: origin.clone(), topic });
+        for mut declaration in file.items.iter().flat_map(declarations::from_syntax) {
+            match declaration.kind {
+                Kind::Function(_) => declaration.name.truncate(declaration.name.len() - "_t".len()),
+                _ if declaration.name.ends_with("_fn") => continue,
+                _ => {}
             }
+            let origin =
+                origins.get(&declaration.name).ok_or_else(|| format!("{ORIGINS} lacks {}", declaration.name))?;
+            items.push(Item { origin: (*origin).clone(), declaration, topic });
         }
     }
     Ok(items)

@@ -35,6 +35,7 @@ const BY_NAME: &[(&str, &str)] = &[
     ("cl_device_partition_property", "CL_DEVICE_PARTITION_BY_NAMES_INTEL CL_PARTITION_*_END_INTEL"),
     ("cl_dx9_media_adapter_type_khr", "CL_ADAPTER_*_KHR"),
     ("cl_dx9_media_adapter_set_khr", "CL_*_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR"),
+    ("cl_uint", "CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD"),
     ("cl_layer_api_version", "CL_LAYER_API_VERSION_100"),
     ("cl_int", "CL_CHAR_BIT CL_*_DIG CL_*_EXP CL_*_RADIX CL_INT_M*"),
     ("cl_char", "CL_CHAR_M* CL_SCHAR_M*"),

@@ -1,7 +1,7 @@
 //! What only the headers' text tells: which extension a name belongs to, and which comment stands
 //! above a constant.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -35,8 +35,8 @@ struct Place {
 #[derive(Default)]
 pub struct HeaderText {
     places: BTreeMap<String, Place>,
-    /// Every `#define`, in order.
-    pub macros: Vec<String>,
+    /// Every `#define` that stands at the end.
+    pub macros: BTreeSet<String>,
 }
 
 impl HeaderText {
@@ -69,10 +69,12 @@ impl HeaderText {
                     continue;
                 }
                 ["define", name, ..] if code.starts_with('#') => {
-                    if !self.places.contains_key(name) {
-                        self.macros.push(name.to_owned());
-                    }
+                    self.macros.insert(name.to_owned());
                     names = vec![name];
+                }
+                ["undef", name] => {
+                    self.macros.remove(name);
+                    continue;
                 }
                 _ if code.starts_with('#') => continue,
                 // A constant's place is its definition, not a use.

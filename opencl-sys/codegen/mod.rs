@@ -1,20 +1,26 @@
 //! Turns the Khronos headers into the files of `src/generated`. Used by build.rs and by xtask.
 
+mod api;
 mod checked_in;
 mod clang;
+mod completeness;
 mod constant_types;
 mod constants;
 mod declarations;
-mod function_facts;
+mod docs;
+mod facts;
 mod header_text;
 mod model;
+mod registry;
 mod render;
-mod render_functions;
+mod roles;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use api::Api;
 use clang::{Clang, Target};
+use facts::Facts;
 use header_text::HeaderText;
 use model::{Item, Origin, VERSIONS};
 
@@ -22,6 +28,9 @@ pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// Where the checked-in bindings lie, from the package's root.
 pub const CHECKED_IN: &str = "opencl-sys/src/generated";
+
+/// Where the facts lie.
+pub const FACTS: &str = "opencl-sys/codegen/facts";
 
 /// Which headers the generator is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,6 +44,7 @@ pub enum Release {
 
 /// The generated files' contents, by file name. `headers` holds `CL/`.
 pub fn generate(package: &Path, headers: &Path, release: Release) -> Result<BTreeMap<String, String>> {
+    let facts = Facts::read(&package.join(FACTS))?;
     let ours = package.join("opencl-headers");
     let clang = Clang::new(&ours, headers);
     let text = HeaderText::scan(&ours, headers)?;
@@ -70,5 +80,9 @@ pub fn generate(package: &Path, headers: &Path, release: Release) -> Result<BTre
         items = checked_in::lay_over(checked_in::read(&package.join(CHECKED_IN))?, items);
     }
     declarations::complete_dispatch_table(&mut items);
-    Ok(render::files(&items))
+    let api = Api::new(items, facts);
+    if release == Release::Pinned {
+        completeness::check(&api)?;
+    }
+    Ok(render::files(&api))
 }

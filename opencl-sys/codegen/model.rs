@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+
 /// An OpenCL version: major, minor.
 pub type Version = (u32, u32);
 
@@ -26,6 +28,14 @@ pub const TOPICS: [(&str, &str); 10] = [
 pub struct Member {
     pub name: String,
     pub ty: String,
+}
+
+impl Member {
+    /// The type and number of an array's elements; else the type itself, and 1.
+    pub fn elements(&self) -> (&str, usize) {
+        let array = self.ty.strip_prefix('[').and_then(|ty| ty.strip_suffix(']')?.split_once("; "));
+        array.and_then(|(ty, count)| Some((ty, count.parse().ok()?))).unwrap_or((&self.ty, 1))
+    }
 }
 
 #[derive(Clone)]
@@ -64,9 +74,8 @@ impl Declaration {
     }
 }
 
-/// What makes an item visible. It is written as the first line of the item's doc, and read back
-/// from there.
-#[derive(Clone)]
+/// What makes an item visible.
+#[derive(Clone, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Origin {
     pub since: Version,
     pub extension: Option<String>,
@@ -89,15 +98,6 @@ impl Origin {
             (Some(version), true) => {
                 format!("#[cfg(all(feature = {version:?}, feature = \"beta\"))]\n")
             }
-        }
-    }
-
-    pub fn from_doc(line: &str) -> Self {
-        let named = |&(major, minor): &Version| line.contains(&format!("OpenCL {major}.{minor}"));
-        Self {
-            since: VERSIONS.into_iter().find(named).unwrap_or(VERSIONS[0]),
-            extension: line.split('`').nth(1).map(str::to_owned),
-            beta: line.contains("Provisional"),
         }
     }
 }
@@ -136,6 +136,20 @@ impl Item {
             _ => None,
         }
     }
+
+    pub fn parameters(&self) -> &[Member] {
+        self.signature().map_or(&[], |signature| &signature.parameters)
+    }
+
+    /// Whether it is of the core, or of the one extension whose functions loaders export.
+    pub fn is_at_the_root(&self) -> bool {
+        self.origin.extension.as_deref().is_none_or(|extension| extension == "cl_khr_gl_sharing")
+    }
+}
+
+/// The name of an extension's module in `ext`.
+pub fn module_of(extension: &str) -> String {
+    extension.trim_start_matches("cl_").to_lowercase()
 }
 
 /// The revision of `extension` that `items` declare, packed as `CL_MAKE_VERSION` does.

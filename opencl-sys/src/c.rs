@@ -13,6 +13,22 @@ macro_rules! zeroed_by_default {
                 unsafe { core::mem::zeroed() }
             }
         }
+
+        // SAFETY: as above.
+        #[cfg(feature = "bytemuck")]
+        unsafe impl bytemuck::Zeroable for $name {}
+    };
+}
+
+/// For a structure whose fields, of these types, are integers.
+macro_rules! plain_data {
+    ($name:ident: $($field:ty),*) => {
+        #[cfg(feature = "bytemuck")]
+        const _: () = {
+            assert!(size_of::<$name>() == 0 $(+ size_of::<$field>())*);
+            // SAFETY: any bytes make integers, and the assertion rules padding out.
+            unsafe impl bytemuck::Pod for $name {}
+        };
     };
 }
 

@@ -26,6 +26,11 @@
 //! The manual is the `docs` folder of the package.
 #![cfg_attr(not(feature = "dynamic"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
+// The generated docs link to all that the default features show.
+#![cfg_attr(
+    not(all(feature = "dynamic", feature = "CL_VERSION_3_1")),
+    allow(rustdoc::broken_intra_doc_links, rustdoc::private_intra_doc_links)
+)]
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 #![warn(clippy::undocumented_unsafe_blocks)]
 #![cfg_attr(
@@ -47,12 +52,18 @@ mod c;
 mod dynamic;
 #[cfg(feature = "dynamic")]
 mod error;
+#[cfg(feature = "facts")]
+pub mod facts;
 #[cfg(feature = "link")]
 pub mod linked;
 mod macros;
 #[cfg(all(doctest, feature = "util", feature = "beta", feature = "link"))]
 mod manual;
+#[cfg(feature = "names")]
+pub mod names;
 mod status;
+#[cfg(doc)]
+pub mod topics;
 #[cfg(feature = "util")]
 mod util;
 mod vectors;

@@ -27,6 +27,7 @@ impl Source {
                     source.root_functions = listed(&text).map(|(_, name)| name).collect();
                 }
                 Some("extension_list.rs") => source.extension_functions = listed(&text).collect(),
+                Some("origins.toml") => source.from_extensions = from_extensions(&text),
                 _ => source.add_items(&text),
             }
         }
@@ -35,20 +36,10 @@ impl Source {
 
     fn add_items(&mut self, text: &str) {
         for item in syn::parse_file(text).unwrap().items {
-            let (name, attributes) = match &item {
-                syn::Item::Const(item) => (item.ident.to_string(), &item.attrs),
-                syn::Item::Type(item) => (item.ident.to_string(), &item.attrs),
-                syn::Item::Struct(item) => (item.ident.to_string(), &item.attrs),
-                _ => continue,
-            };
-            let doc = &attributes[0].meta.require_name_value().unwrap().value;
-            if string(doc).unwrap().contains("xtension") {
-                self.from_extensions.insert(name.trim_end_matches("_t").to_owned());
-            }
             match item {
-                syn::Item::Const(item) => drop(self.constants.insert(name, item)),
-                syn::Item::Type(item) => drop(self.aliases.insert(name, *item.ty)),
-                syn::Item::Struct(item) => drop(self.structs.insert(name, item.fields)),
+                syn::Item::Const(item) => drop(self.constants.insert(item.ident.to_string(), item)),
+                syn::Item::Type(item) => drop(self.aliases.insert(item.ident.to_string(), *item.ty)),
+                syn::Item::Struct(item) => drop(self.structs.insert(item.ident.to_string(), item.fields)),
                 _ => {}
             }
         }
@@ -56,9 +47,15 @@ impl Source {
 
     /// Whether every release of the headers agrees on it.
     pub fn is_core(&self, name: &str) -> bool {
-        let name = name.trim_end_matches("_t");
+        let name = name.trim_end_matches("_t").trim_end_matches("_fn");
         !self.from_extensions.contains(name) && !name.ends_with("cl_icd_dispatch")
     }
+}
+
+fn from_extensions(origins: &str) -> BTreeSet<String> {
+    let origins: toml::Table = origins.parse().unwrap();
+    let groups = origins["group"].as_array().unwrap().iter().filter(|group| group["origin"].get("extension").is_some());
+    groups.flat_map(|group| group["items"].clone().try_into::<Vec<String>>().unwrap()).collect()
 }
 
 pub fn string(literal: &syn::Expr) -> Option<String> {

@@ -81,7 +81,7 @@ fn every_query_of_the_core_and_of_khronos_is_listed() {
         let (name, c_type) = (words.next().unwrap(), words.next().unwrap());
         // `cl_kernel_exec_info` is set, not asked.
         let is_query = c_type.contains("_info") && c_type != "cl_kernel_exec_info";
-        let is_ours = doc.starts_with("/// OpenCL") || doc.contains("`cl_khr_");
+        let is_ours = doc.contains("\n/// OpenCL ") || doc.replace('[', "").contains("xtension `cl_khr_");
         if is_query && is_ours && (cfg!(feature = "beta") || !gates[name].contains(&"beta")) {
             let is_listed = listed.get(c_type).is_some_and(|names| names.contains(&name));
             assert!(is_listed, "{name}, a {c_type}, is not in the table");

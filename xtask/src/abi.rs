@@ -39,7 +39,7 @@ pub fn bindgen_on_system_headers() -> Result<()> {
 fn bindgen(headers: &Path, pinned: bool) -> Result<()> {
     opencl::libclang()?;
     let (sh, manifest) = (crate::shell()?, write_assertions(HOST, headers, pinned)?);
-    let features = features::qualified("bindgen,util");
+    let features = features::qualified("bindgen,util,facts");
     Ok(cmd!(sh, "cargo check --manifest-path {manifest} --features={features} --target-dir target")
         .env("OPENCL_HEADERS_DIR", headers)
         .run()?)

@@ -4,6 +4,7 @@
 pub const SETS: &[&str] = &[
     "",
     "CL_VERSION_3_1,beta",
+    "facts,bytemuck",
     "dynamic",
     "link",
     "util",
@@ -23,10 +24,10 @@ pub const MIDDLE_VERSIONS: &[&str] = &[
 ];
 
 /// Every feature but `bindgen`.
-pub const MOST: &str = "CL_VERSION_3_1,link,util,beta,PREFER_1_1";
+pub const MOST: &str = "CL_VERSION_3_1,link,util,beta,facts,bytemuck,PREFER_1_1";
 
 /// What the whole test suite runs with: every feature that only adds items.
-pub const TESTED: &str = "link,util,beta";
+pub const TESTED: &str = "link,util,beta,facts,bytemuck";
 
 /// `set`, as another package names those features.
 pub fn qualified(set: &str) -> String {

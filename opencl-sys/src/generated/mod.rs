@@ -5,6 +5,9 @@
 mod function_list;
 #[macro_use]
 mod extension_list;
+#[cfg(doc)]
+#[macro_use]
+mod extension_docs;
 pub mod exports;
 
 // One module for all: each glob import of this many names slows the build.

@@ -92,11 +92,18 @@ pub const CL_PRINTF_CALLBACK_ARM: cl_context_properties = 0x40B0;
 pub const CL_PRINTF_BUFFERSIZE_ARM: cl_context_properties = 0x40B1;
 
 /// Extension `cl_qcom_ext_host_ptr`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_IMAGE_ROW_ALIGNMENT_QCOM`] |  |
+/// | [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`] |  |
 pub type cl_image_pitch_info_qcom = cl_uint;
 
 /// Extension `cl_qcom_ext_host_ptr`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_ext_host_ptr {
     /// The `allocation_type` field.
     pub allocation_type: cl_uint,
@@ -104,7 +111,10 @@ pub struct cl_mem_ext_host_ptr {
     pub host_cache_policy: cl_uint,
 }
 zeroed_by_default!(cl_mem_ext_host_ptr);
+plain_data!(cl_mem_ext_host_ptr: cl_uint, cl_uint);
 
+/// C's tag for [`cl_mem_ext_host_ptr`].
+///
 /// Extension `cl_qcom_ext_host_ptr`.
 pub type _cl_mem_ext_host_ptr = cl_mem_ext_host_ptr;
 
@@ -140,7 +150,7 @@ pub const CL_MEM_HOST_IOCOHERENT_QCOM: cl_uint = 0x40A9;
 
 /// Extension `cl_qcom_ion_host_ptr`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_ion_host_ptr {
     /// The `ext_host_ptr` field.
     pub ext_host_ptr: cl_mem_ext_host_ptr,
@@ -151,6 +161,8 @@ pub struct cl_mem_ion_host_ptr {
 }
 zeroed_by_default!(cl_mem_ion_host_ptr);
 
+/// C's tag for [`cl_mem_ion_host_ptr`].
+///
 /// Extension `cl_qcom_ion_host_ptr`.
 pub type _cl_mem_ion_host_ptr = cl_mem_ion_host_ptr;
 
@@ -159,7 +171,7 @@ pub const CL_MEM_ION_HOST_PTR_QCOM: cl_uint = 0x40A8;
 
 /// Extension `cl_qcom_android_native_buffer_host_ptr`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_android_native_buffer_host_ptr {
     /// The `ext_host_ptr` field.
     pub ext_host_ptr: cl_mem_ext_host_ptr,
@@ -168,6 +180,8 @@ pub struct cl_mem_android_native_buffer_host_ptr {
 }
 zeroed_by_default!(cl_mem_android_native_buffer_host_ptr);
 
+/// C's tag for [`cl_mem_android_native_buffer_host_ptr`].
+///
 /// Extension `cl_qcom_android_native_buffer_host_ptr`.
 pub type _cl_mem_android_native_buffer_host_ptr = cl_mem_android_native_buffer_host_ptr;
 
@@ -189,13 +203,24 @@ pub const CL_MEM_USE_CACHED_CPU_MEMORY_IMG: cl_mem_flags = 0x8000000;
 /// Extension `cl_img_use_gralloc_ptr`.
 pub const CL_MEM_USE_GRALLOC_PTR_IMG: cl_mem_flags = 0x10000000;
 
+/// The command that takes this API's shared objects over.
+///
 /// Extension `cl_img_use_gralloc_ptr`.
 pub const CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG: cl_command_type = 0x40D2;
 
+/// The command that hands this API's shared objects back.
+///
 /// Extension `cl_img_use_gralloc_ptr`.
 pub const CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG: cl_command_type = 0x40D3;
 
 /// Extension `cl_img_generate_mipmap`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MIPMAP_FILTER_ANY_IMG`] |  |
+/// | [`CL_MIPMAP_FILTER_BOX_IMG`] |  |
 pub type cl_mipmap_filter_mode_img = cl_uint;
 
 /// Extension `cl_img_generate_mipmap`.
@@ -232,6 +257,19 @@ pub const CL_MEM_ALLOC_GPU_PRIVATE_IMG: cl_bitfield = 32;
 pub const CL_DEVICE_MEMORY_CAPABILITIES_IMG: cl_device_info = 0x40D8;
 
 /// Extension `cl_arm_import_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_IMPORT_TYPE_ARM`] |  |
+/// | [`CL_IMPORT_TYPE_HOST_ARM`] |  |
+/// | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] |  |
+/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] |  |
+/// | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] |  |
+/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] |  |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] |  |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] |  |
 pub type cl_import_properties_arm = isize;
 
 /// Extension `cl_arm_import_memory`.
@@ -258,13 +296,42 @@ pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM: cl_import_propertie
 /// Extension `cl_arm_import_memory`.
 pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM: cl_import_properties_arm = 0x41F0;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// How kernels use an allocation of shared virtual memory, and how finely it is shared, as bits.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_svm_mem_flags`].
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`] | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
+/// | [`CL_MEM_SVM_ATOMICS_ARM`] | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |
 pub type cl_svm_mem_flags_arm = cl_bitfield;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// A setting of [`clSetKernelExecInfo`](crate::clSetKernelExecInfo).
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_kernel_exec_info`].
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`] |  |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`] |  |
 pub type cl_kernel_exec_info_arm = cl_uint;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// The kinds of shared virtual memory that a device has, as bits.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_device_svm_capabilities`].
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it. |
+/// | [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping. |
+/// | [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`] | Kernels can use any memory of the process. |
+/// | [`CL_DEVICE_SVM_ATOMICS_ARM`] | Atomics order accesses between the host and a running kernel. |
 pub type cl_device_svm_capabilities_arm = cl_bitfield;
 
 /// Extension `cl_arm_shared_virtual_memory`.
@@ -294,22 +361,34 @@ pub const CL_COMMAND_SVM_MAP_ARM: cl_command_type = 0x40BD;
 /// Extension `cl_arm_shared_virtual_memory`.
 pub const CL_COMMAND_SVM_UNMAP_ARM: cl_command_type = 0x40BE;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER`].
 pub const CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM: cl_device_svm_capabilities_arm = 1;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER`].
 pub const CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM: cl_device_svm_capabilities_arm = 2;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Kernels can use any memory of the process.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM`].
 pub const CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM: cl_device_svm_capabilities_arm = 4;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Atomics order accesses between the host and a running kernel.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_ATOMICS`].
 pub const CL_DEVICE_SVM_ATOMICS_ARM: cl_device_svm_capabilities_arm = 8;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_MEM_SVM_FINE_GRAIN_BUFFER`].
 pub const CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM: cl_svm_mem_flags_arm = 0x400;
 
-/// Extension `cl_arm_shared_virtual_memory`.
+/// With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel.
+///
+/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_MEM_SVM_ATOMICS`].
 pub const CL_MEM_SVM_ATOMICS_ARM: cl_svm_mem_flags_arm = 0x800;
 
 /// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
@@ -322,6 +401,19 @@ pub const CL_DEVICE_JOB_SLOTS_ARM: cl_device_info = 0x41E0;
 pub const CL_QUEUE_JOB_SLOT_ARM: cl_queue_properties = 0x41E1;
 
 /// Extension `cl_arm_scheduling_controls`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM`] |  |
+/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM`] |  |
 pub type cl_device_scheduling_controls_capabilities_arm = cl_bitfield;
 
 /// Extension `cl_arm_scheduling_controls`.
@@ -382,6 +474,14 @@ pub const CL_QUEUE_DEFERRED_FLUSH_ARM: cl_queue_properties = 0x41EC;
 pub const CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM: cl_queue_properties = 0x41F3;
 
 /// Extension `cl_arm_controlled_kernel_termination`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM`] |  |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM`] |  |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM`] |  |
 pub type cl_device_controlled_termination_capabilities_arm = cl_bitfield;
 
 /// Extension `cl_arm_controlled_kernel_termination`.
@@ -418,6 +518,13 @@ pub const CL_MEM_PROTECTED_ALLOC_ARM: cl_mem_flags = 0x1000000000;
 pub const CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL: cl_command_queue_properties = 0x80000000;
 
 /// Extension `cl_intel_device_attribute_query`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_DEVICE_FEATURE_FLAG_DP4A_INTEL`] |  |
+/// | [`CL_DEVICE_FEATURE_FLAG_DPAS_INTEL`] |  |
 pub type cl_device_feature_capabilities_intel = cl_bitfield;
 
 /// Extension `cl_intel_device_attribute_query`.
@@ -453,7 +560,9 @@ pub const CL_DEVICE_PARTITION_BY_NAMES_INTEL: cl_device_partition_property = 0x4
 /// Extension `cl_intel_device_partition_by_names`.
 pub const CL_PARTITION_BY_NAMES_LIST_END_INTEL: cl_device_partition_property = -1;
 
-/// Extension `cl_intel_accelerator`. What a handle points to.
+/// What a [`cl_accelerator_intel`] points to.
+///
+/// Extension `cl_intel_accelerator`.
 #[repr(C)]
 pub struct _cl_accelerator_intel {
     _opaque: [u8; 0],
@@ -463,9 +572,24 @@ pub struct _cl_accelerator_intel {
 pub type cl_accelerator_intel = *mut _cl_accelerator_intel;
 
 /// Extension `cl_intel_accelerator`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL`] |  |
 pub type cl_accelerator_type_intel = cl_uint;
 
 /// Extension `cl_intel_accelerator`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_ACCELERATOR_DESCRIPTOR_INTEL`] |  |
+/// | [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`] |  |
+/// | [`CL_ACCELERATOR_CONTEXT_INTEL`] |  |
+/// | [`CL_ACCELERATOR_TYPE_INTEL`] |  |
 pub type cl_accelerator_info_intel = cl_uint;
 
 /// Extension `cl_intel_accelerator`.
@@ -482,7 +606,7 @@ pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 
 /// Extension `cl_intel_motion_estimation`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_motion_estimation_desc_intel {
     /// The `mb_block_type` field.
     pub mb_block_type: cl_uint,
@@ -494,7 +618,10 @@ pub struct cl_motion_estimation_desc_intel {
     pub search_path_type: cl_uint,
 }
 zeroed_by_default!(cl_motion_estimation_desc_intel);
+plain_data!(cl_motion_estimation_desc_intel: cl_uint, cl_uint, cl_uint, cl_uint);
 
+/// C's tag for [`cl_motion_estimation_desc_intel`].
+///
 /// Extension `cl_intel_motion_estimation`.
 pub type _cl_motion_estimation_desc_intel = cl_motion_estimation_desc_intel;
 
@@ -648,12 +775,24 @@ pub const CL_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL: cl_uint = 43;
 /// Extension `cl_intel_advanced_motion_estimation`.
 pub const CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 
+/// The sets of sharing keys that one context can combine, each ended by 0.
+///
+/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_uint`].
+///
 /// Extension `cl_intel_simultaneous_sharing`.
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4104;
 
+/// How many such sets of sharing keys there are.
+///
+/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
+///
 /// Extension `cl_intel_simultaneous_sharing`.
 pub const CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4105;
 
+/// Which plane of a YUV image to share.
+///
+/// In a property list, it is followed by a [`cl_uint`].
+///
 /// Extension `cl_intel_egl_image_yuv`.
 pub const CL_EGL_YUV_PLANE_INTEL: cl_egl_image_properties_khr = 0x4107;
 
@@ -679,6 +818,15 @@ pub const CL_KERNEL_SPILL_MEM_SIZE_INTEL: cl_kernel_work_group_info = 0x4109;
 pub const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: cl_kernel_sub_group_info = 0x410A;
 
 /// Extension `cl_intel_driver_diagnostics`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL`] |  |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL`] |  |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL`] |  |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL`] |  |
 pub type cl_diagnostic_verbose_level_intel = cl_bitfield;
 
 /// Extension `cl_intel_driver_diagnostics`.
@@ -1024,18 +1172,61 @@ pub const CL_AVC_ME_INTERLACED_SCAN_TOP_FIELD_INTEL: cl_uint = 0;
 pub const CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL: cl_uint = 1;
 
 /// Extension `cl_intel_unified_shared_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`] |  |
+/// | [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  |
+/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  |
+/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  |
 pub type cl_device_unified_shared_memory_capabilities_intel = cl_bitfield;
 
 /// Extension `cl_intel_unified_shared_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] |  |
+/// | [`CL_MEM_CHANNEL_INTEL`] |  |
 pub type cl_mem_properties_intel = cl_properties;
 
 /// Extension `cl_intel_unified_shared_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  |
 pub type cl_mem_alloc_flags_intel = cl_bitfield;
 
 /// Extension `cl_intel_unified_shared_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MEM_ALLOC_TYPE_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_BASE_PTR_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_SIZE_INTEL`] |  |
+/// | [`CL_MEM_ALLOC_DEVICE_INTEL`] |  |
 pub type cl_mem_info_intel = cl_uint;
 
 /// Extension `cl_intel_unified_shared_memory`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_MEM_TYPE_UNKNOWN_INTEL`] |  |
+/// | [`CL_MEM_TYPE_HOST_INTEL`] |  |
+/// | [`CL_MEM_TYPE_DEVICE_INTEL`] |  |
+/// | [`CL_MEM_TYPE_SHARED_INTEL`] |  |
 pub type cl_unified_shared_memory_type_intel = cl_uint;
 
 /// Extension `cl_intel_unified_shared_memory`.
@@ -1150,6 +1341,28 @@ pub const CL_MEM_CHANNEL_INTEL: cl_mem_properties_intel = 0x4213;
 pub const CL_MEM_FORCE_HOST_MEMORY_INTEL: cl_mem_flags = 0x100000;
 
 /// Extension `cl_intel_command_queue_families`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_MARKER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_BARRIER_INTEL`] |  |
+/// | [`CL_QUEUE_CAPABILITY_KERNEL_INTEL`] |  |
 pub type cl_command_queue_capabilities_intel = cl_bitfield;
 
 /// Extension `cl_intel_command_queue_families`.
@@ -1157,7 +1370,7 @@ pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
 
 /// Extension `cl_intel_command_queue_families`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_queue_family_properties_intel {
     /// The `properties` field.
     pub properties: cl_command_queue_properties,
@@ -1170,6 +1383,8 @@ pub struct cl_queue_family_properties_intel {
 }
 zeroed_by_default!(cl_queue_family_properties_intel);
 
+/// C's tag for [`cl_queue_family_properties_intel`].
+///
 /// Extension `cl_intel_command_queue_families`.
 pub type _cl_queue_family_properties_intel = cl_queue_family_properties_intel;
 
@@ -1243,6 +1458,14 @@ pub const CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL: cl_mem_properties = 0x4218;
 pub const CL_MEM_DEVICE_ID_INTEL: cl_mem_properties = 0x4219;
 
 /// Extension `cl_qcom_perf_hint`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_PERF_HINT_HIGH_QCOM`] |  |
+/// | [`CL_PERF_HINT_NORMAL_QCOM`] |  |
+/// | [`CL_PERF_HINT_LOW_QCOM`] |  |
 pub type cl_perf_hint_qcom = cl_uint;
 
 /// Extension `cl_qcom_perf_hint`.
@@ -1257,7 +1480,75 @@ pub const CL_PERF_HINT_LOW_QCOM: cl_perf_hint_qcom = 0x40C5;
 /// Extension `cl_qcom_perf_hint`.
 pub const CL_CONTEXT_PERF_HINT_QCOM: cl_context_properties = 0x40C2;
 
+/// Extension `cl_nv_device_attribute_query`.
+pub const CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: cl_device_info = 0x4007;
+
+/// Extension `cl_nv_device_attribute_query`.
+pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
+
+/// Extension `cl_nv_device_attribute_query`.
+pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
+
+/// Extension `cl_nv_device_attribute_query`.
+pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
+
+/// Extension `cl_amd_device_attribute_query`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct cl_amd_device_topology {
+    /// The `type_` field.
+    pub type_: cl_uint,
+    /// The `unused` field.
+    pub unused: [cl_uchar; 17],
+    /// The `bus` field.
+    pub bus: cl_uchar,
+    /// The `device` field.
+    pub device: cl_uchar,
+    /// The `function` field.
+    pub function: cl_uchar,
+}
+zeroed_by_default!(cl_amd_device_topology);
+plain_data!(cl_amd_device_topology: cl_uint, [cl_uchar; 17], cl_uchar, cl_uchar, cl_uchar);
+
+/// C's tag for [`cl_amd_device_topology`].
+///
+/// Extension `cl_amd_device_attribute_query`.
+pub type _cl_amd_device_topology = cl_amd_device_topology;
+
+/// Extension `cl_amd_device_attribute_query`.
+pub const CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD: cl_uint = 1;
+
+/// The `CGLShareGroupObj` to share with, on macOS.
+///
+/// In a property list, it is followed by a `*mut c_void`.
+///
+/// Extension `cl_APPLE_gl_sharing`.
+pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 0x10000000;
+
+/// The device that drives the CGL context's current virtual screen.
+///
+/// A query of [`clGetGLContextInfoAPPLE`](crate::ext::apple_gl_sharing::Functions::clGetGLContextInfoAPPLE()).
+/// The answer is a [`cl_device_id`].
+///
+/// Extension `cl_APPLE_gl_sharing`.
+pub const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: cl_gl_platform_info = 0x10000002;
+
+/// The devices of all of the CGL context's virtual screens.
+///
+/// A query of [`clGetGLContextInfoAPPLE`](crate::ext::apple_gl_sharing::Functions::clGetGLContextInfoAPPLE()).
+/// The answer is an array of [`cl_device_id`].
+///
+/// Extension `cl_APPLE_gl_sharing`.
+pub const CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE: cl_gl_platform_info = 0x10000003;
+
 /// Extension `cl_img_safety_mechanisms`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_CONTEXT_WORKGROUP_PROTECTION_IMG`] |  |
+/// | [`CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG`] |  |
 pub type cl_context_safety_properties_img = cl_bitfield;
 
 /// Extension `cl_img_safety_mechanisms`.
@@ -1279,6 +1570,18 @@ pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_dev
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 
 /// Extension `cl_img_scheduling_controls`.
+///
+/// # Values
+///
+/// | Name | Meaning |
+/// |---|---|
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] |  |
+/// | [`CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG`] |  |
 pub type cl_device_scheduling_controls_capabilities_img = cl_bitfield;
 
 /// Extension `cl_img_scheduling_controls`.
@@ -1316,19 +1619,21 @@ pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG: cl_queue_pro
 
 /// Extension `cl_intel_kernel_allocations_info`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_kernel_allocation_info_intel {
     /// The `base` field.
     pub base: *mut c_void,
     /// The `size` field.
     pub size: usize,
-    /// The `type` field.
+    /// The `type_` field.
     pub type_: cl_unified_shared_memory_type_intel,
     /// The `arg_index` field.
     pub arg_index: cl_int,
 }
 zeroed_by_default!(cl_kernel_allocation_info_intel);
 
+/// C's tag for [`cl_kernel_allocation_info_intel`].
+///
 /// Extension `cl_intel_kernel_allocations_info`.
 pub type _cl_kernel_allocation_info_intel = cl_kernel_allocation_info_intel;
 

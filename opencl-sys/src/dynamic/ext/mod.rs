@@ -37,7 +37,8 @@ macro_rules! tables {
             }
         )*}
     )*) => {$(
-        #[doc = $about]
+        #[cfg_attr(doc, doc = extension_doc!($module))]
+        #[cfg_attr(not(doc), doc = $about)]
         $(#[cfg $gate])?
         pub mod $module {
             /// One platform's functions of this extension, for that platform's objects only.
@@ -86,7 +87,8 @@ macro_rules! tables {
             }
 
             $(
-                $(#[doc = $doc])*
+                #[cfg_attr(doc, doc = extension_doc!($name))]
+                $(#[cfg_attr(not(doc), doc = $doc)])*
                 $(#[cfg(feature = $feature)])?
                 #[inline]
                 pub unsafe fn $name(&self, $($parameter: $type),*) -> $result {

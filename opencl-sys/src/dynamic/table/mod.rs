@@ -18,6 +18,19 @@ macro_rules! bound {
     };
 }
 
+/// All of them, whatever the features: the emulations call each other.
+#[allow(dead_code, clippy::too_many_arguments)]
+pub mod functions {
+    use super::*;
+
+    #[cfg(not(feature = "bindgen"))]
+    include!("../../generated/functions.rs");
+    #[cfg(feature = "bindgen")]
+    include!(concat!(env!("OUT_DIR"), "/functions.rs"));
+}
+
+pub use functions::exports;
+
 /// Without a library, `clGetPlatformIDs` answers as a loader without drivers does.
 macro_rules! unserved {
     ($status:ident, clGetPlatformIDs($count:ident $platforms:ident $found:ident)) => {{
@@ -41,25 +54,6 @@ macro_rules! table {
             $(errcode: $errcode:ident,)?
         }
     )*) => {
-        /// All of them, whatever the features: the emulations call each other.
-        #[allow(clippy::missing_safety_doc, reason = "the reference page has the contract")]
-        #[allow(dead_code)]
-        pub mod functions {
-            use super::*;
-            $(
-                $(#[doc = $doc])*
-                #[inline(always)]
-                pub unsafe extern "system" fn $name($($parameter: $type),*) -> $result {
-                    // SAFETY: the slot has this signature; the arguments are the caller's promise.
-                    unsafe { bound!($name)($($parameter),*) }
-                }
-            )*
-        }
-
-        pub mod exports {
-            $(#[cfg(all(feature = "dynamic" $(, feature = $feature)?))] pub use super::functions::$name;)*
-        }
-
         pub(super) mod types {
             use super::*;
             $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*

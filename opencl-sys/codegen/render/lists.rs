@@ -1,10 +1,9 @@
 //! Writes the two lists that all per-function code is expanded from.
 
-use super::function_facts;
-use super::model::{Item, Kind, Signature, revision};
-
-/// The one extension whose functions loaders export.
-const AT_THE_ROOT: &str = "cl_khr_gl_sharing";
+use super::super::api::Api;
+use super::super::docs::{self, Style};
+use super::super::model::{Item, Kind, Signature, module_of, revision};
+use super::super::registry;
 
 const ROOT_DOC: &str = r#"
 /// Expands `callback! { .. }` once, with every core and OpenGL sharing function in it.
@@ -65,25 +64,20 @@ pub fn signature(signature: &Signature) -> String {
     format!("({}) -> {}", parameters.join(", "), signature.result)
 }
 
-pub fn root(items: &[Item]) -> String {
-    let functions = items.iter().filter(|item| item.signature().is_some());
-    let entries = functions.filter_map(|item| {
+pub fn root(api: &Api) -> String {
+    let entries = api.functions().filter(|item| item.is_at_the_root()).filter_map(|item| {
         let (major, minor) = item.origin.since;
         let mut facts = format!("since: ({major}, {minor}), ");
         facts.extend(item.origin.version_feature().map(|name| format!("feature: {name:?}, ")));
-        match item.origin.extension.as_deref() {
-            Some(AT_THE_ROOT) => facts += &format!("extension: {AT_THE_ROOT:?}, "),
-            Some(_) => return None,
-            None => {}
-        }
-        entry(item, &facts)
+        facts.extend(item.origin.extension.iter().map(|name| format!("extension: {name:?}, ")));
+        entry(api, item, &facts)
     });
     format!("{ROOT_DOC}{}", list("with_functions", &entries.collect::<String>()))
 }
 
-pub fn extensions(items: &[Item]) -> String {
+pub fn extensions(api: &Api) -> String {
     let mut groups: Vec<(&str, Vec<&Item>)> = Vec::new();
-    for function in items.iter().filter(|item| item.signature().is_some()) {
+    for function in api.functions() {
         let Some(extension) = function.origin.extension.as_deref() else {
             continue;
         };
@@ -92,17 +86,18 @@ pub fn extensions(items: &[Item]) -> String {
             None => groups.push((extension, vec![function])),
         }
     }
-    let modules = groups.iter().map(|(name, functions)| extension(items, name, functions));
+    let modules = groups.iter().map(|(name, functions)| extension(api, name, functions));
     format!("{EXTENSIONS_DOC}{}", list("with_extensions", &modules.collect::<String>()))
 }
 
-fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
+fn extension(api: &Api, name: &str, functions: &[&Item]) -> String {
+    let items = &api.items;
     let first = functions.iter().min_by_key(|function| function.origin.since);
     let Some(origin) = first.map(|function| &function.origin) else {
         return String::new();
     };
     let revision = revision(items, name).unwrap_or_default();
-    let revisions = match function_facts::compatible_revisions(name, revision, origin.beta) {
+    let revisions = match registry::compatible_revisions(name, revision, origin.beta) {
         Some((first, last)) => format!("Some(({first:#X}, {last:#X}))"),
         None => "None".to_owned(),
     };
@@ -111,13 +106,13 @@ fn extension(items: &[Item], name: &str, functions: &[&Item]) -> String {
         let mut facts: String = feature.iter().map(|name| format!("feature: {name:?}, ")).collect();
         facts += &format!("pointer: {}_fn, ", function.name());
         facts += &format!("slot: {:?}, ", slot(items, function.name()));
-        entry(function, &facts)
+        entry(api, function, &facts)
     });
     format!(
         "\n/// {origin}\n{}mod {}({:?}, {revisions}) {{{}}}\n",
         origin.gate(),
-        name.trim_start_matches("cl_").to_lowercase(),
-        function_facts::advertised_as(name),
+        module_of(name),
+        registry::advertised_as(name),
         indent(&entries.collect::<String>()),
     )
 }
@@ -131,13 +126,13 @@ fn slot(items: &[Item], function: &str) -> Option<usize> {
     slots.iter().position(|slot| slot.name == function)
 }
 
-fn entry(function: &Item, facts: &str) -> Option<String> {
+fn entry(api: &Api, function: &Item, facts: &str) -> Option<String> {
     let declared = function.signature()?;
     let errcode = declared.parameters.iter().find(|member| member.name == "errcode_ret");
     let errcode = errcode.map_or("", |_| "errcode: errcode_ret, ");
-    let doc = function_facts::doc(function).join("\n/// ");
+    let doc = docs::comment(api, &docs::brief(api, function), Style::Plain);
     let (name, signature) = (function.name(), signature(declared));
-    Some(format!("\n/// {doc}\nfn {name}{signature}\n{{ {facts}{errcode}}}\n"))
+    Some(format!("\n{doc}fn {name}{signature}\n{{ {facts}{errcode}}}\n"))
 }
 
 fn list(name: &str, entries: &str) -> String {
