@@ -1,6 +1,9 @@
 //! Data flows one way: no receipt runs a command, and no registration harms what it watches.
 
+use std::cell::Cell;
+use std::ffi::c_void;
 use std::pin::pin;
+use std::ptr::null_mut;
 use std::sync::mpsc::{RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, RwLock};
 use std::task::{Context, Waker};
@@ -13,9 +16,15 @@ use test_support::{Runtime, Setup, on_each};
 
 use crate::fixture::*;
 
+/// Oclgrind's queues have no locks, so a receiver that ran commands would corrupt them, but only when
+/// the threads collide. It calls back on the thread that ran the command, which shows that every time.
 #[test]
 fn one_thread_may_enqueue_while_another_receives() {
     const COMMANDS: usize = 3000;
+    thread_local!(static ENDED_HERE: Cell<usize> = const { Cell::new(0) });
+    extern "system" fn count_here(_: cl_event, _: cl_int, _: *mut c_void) {
+        ENDED_HERE.set(ENDED_HERE.get() + 1);
+    }
     on_each_runtime(|_, fixture| unsafe {
         let (buffer, (sender, receiver)) = (fixture.buffer(&[0_u32]), channel());
         let receiving = thread::spawn(move || {
@@ -23,15 +32,17 @@ fn one_thread_may_enqueue_while_another_receives() {
                 Kind::Status { status: CL_COMPLETE, .. } => message.tag,
                 other => panic!("{other:?}"),
             });
-            Vec::from_iter(completed)
+            (Vec::from_iter(completed), ENDED_HERE.get())
         });
         for index in 0..COMMANDS {
             let event = fixture.write(buffer, &1, None);
+            ok(clSetEventCallback(event, CL_COMPLETE, Some(count_here), null_mut()));
             sender.on_complete(event, index).unwrap();
             ok(clReleaseEvent(event));
         }
         drop(sender);
-        let mut completed = receiving.join().unwrap();
+        let (mut completed, run_by_the_receiver) = receiving.join().unwrap();
+        assert_eq!(run_by_the_receiver, 0);
         completed.sort();
         assert_eq!(completed, Vec::from_iter(0..COMMANDS));
     });
