@@ -18,11 +18,22 @@ pub fn without_a_loader(error: &LoadError) -> &'static str {
 }
 
 pub fn without_a_device() -> String {
+    about_broken_drivers().unwrap_or_else(|| INSTALL.into())
+}
+
+/// `complaint`, and a word on broken drivers if there are any: what is missing may be theirs.
+pub fn added_to(complaint: String) -> String {
+    match about_broken_drivers() {
+        Some(advice) => format!("{complaint}. {advice}"),
+        None => complaint,
+    }
+}
+
+fn about_broken_drivers() -> Option<String> {
     let broken = broken_drivers();
     // Told here, since another run may have more room.
     if let Some(driver) = broken.iter().find(|driver| is_out_of_memory(&driver.reason)) {
-        return format!("{driver}. {FREE_MEMORY}");
+        return Some(format!("{driver}. {FREE_MEMORY}"));
     }
-    if broken.is_empty() { INSTALL } else { "A driver is registered but does not load: the sample `devices` says why" }
-        .into()
+    (!broken.is_empty()).then(|| "A driver is registered but does not load: the sample `devices` says why".into())
 }

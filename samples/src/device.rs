@@ -76,7 +76,7 @@ impl DeviceOptions {
     pub fn candidates(&self) -> Result<Vec<Device>> {
         let platforms = platforms()?;
         if let Some(index) = self.platform.filter(|&index| index >= platforms.len()) {
-            bail!("there is no platform {index}: the last is {}", platforms.len() - 1);
+            bail!(advice::added_to(format!("there is no platform {index}: the last is {}", platforms.len() - 1)));
         }
         let allows = |wanted: Option<usize>, index| wanted.is_none_or(|wanted| wanted == index);
         let (mut found, mut failures) = (Vec::new(), Vec::new());
@@ -134,9 +134,9 @@ impl DeviceOptions {
             wanted += &format!(" on platform {index}");
         }
         if wanted.is_empty() {
-            wanted = format!(". {}", advice::without_a_device());
+            return format!("there is no OpenCL device. {}", advice::without_a_device());
         }
-        format!("there is no OpenCL device{wanted}")
+        advice::added_to(format!("there is no OpenCL device{wanted}"))
     }
 }
 

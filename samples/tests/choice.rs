@@ -161,6 +161,15 @@ fn devices_says_why_each_driver_does_not_load_and_the_others_point_to_it() {
 }
 
 #[test]
+fn asking_for_a_device_that_a_broken_driver_may_have_points_to_devices() {
+    for choice in [["--type", "gpu"], ["--platform", "1"]] {
+        let complaint = |setup: Setup| run(&setup, &[&["memory"][..], &choice].concat(), 1).1;
+        assert!(complaint(test_driver("").driver("libabsent.so")).contains("`devices` says why"));
+        assert!(!complaint(test_driver("")).contains("`devices`"));
+    }
+}
+
+#[test]
 fn each_way_to_register_a_driver_is_looked_at() {
     let folder = TempDir::new().unwrap();
     let file = folder.path().join("one.icd");
