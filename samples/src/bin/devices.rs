@@ -64,14 +64,14 @@ unsafe fn list(options: &Options, out: &mut impl Write) -> Result<()> {
 }
 
 /// One query that fails must not hide the rest of the list.
-fn shown(answer: Result<String, info::Error>) -> String {
+fn shown(answer: Result<String, Error>) -> String {
     match answer {
         Ok(text) => text.trim().replace(char::is_control, " "),
         Err(error) => format!("<{error}>"),
     }
 }
 
-unsafe fn summary(device: cl_device_id) -> Result<String, info::Error> {
+unsafe fn summary(device: cl_device_id) -> Result<String, Error> {
     const TYPES: [(cl_device_type, &str); 4] = [
         (CL_DEVICE_TYPE_GPU, "GPU"),
         (CL_DEVICE_TYPE_ACCELERATOR, "accelerator"),
@@ -97,7 +97,7 @@ unsafe fn summary(device: cl_device_id) -> Result<String, info::Error> {
 fn print_all<Of>(
     out: &mut impl Write,
     queries: &[Query<Of, Value>],
-    ask: impl Fn(Query<Of, Value>) -> Result<Value, info::Error>,
+    ask: impl Fn(Query<Of, Value>) -> Result<Value, Error>,
 ) -> io::Result<()> {
     for &query in queries {
         match ask(query) {

@@ -5,7 +5,7 @@
 
 use std::ptr::{null, null_mut};
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use opencl_sys::callback::{self, Kind};
 use opencl_sys::*;
 use samples::steps::{build_triple_plus_one, context_and_queue, numbers, triple_plus_one, verify};
@@ -44,7 +44,7 @@ pub fn run(device: &Device) -> Result<String> {
         drop(sender);
         for message in receiver.iter() {
             let Kind::Status { status, .. } = message.kind else { bail!("no message about an event: {message:?}") };
-            ensure!(status == CL_COMPLETE, "job {} ended with status {status}", message.tag);
+            Error::check("the kernel", status)?;
             // Inside a callback, this blocking read would hang some drivers.
             let (buffer, host) = jobs[message.tag];
             check!(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, SIZE, host, 0, null(), null_mut()))?;

@@ -50,7 +50,8 @@ pub fn run(device: &Device) -> Result<String> {
                 check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &LENGTH, null(), 1, &gate, ran))?;
                 cleanup.add(*ran);
             }
-            check!(clEnqueueCopyBuffer(queue, left, right, 0, 0, SIZE / 2, 2, ran.as_ptr(), &mut copied))?;
+            let both = wait_list(&ran);
+            check!(clEnqueueCopyBuffer(queue, left, right, 0, 0, SIZE / 2, both.count(), both.as_ptr(), &mut copied))?;
             cleanup.add(copied);
 
             let state = info::event(copied, info::CL_EVENT_COMMAND_EXECUTION_STATUS)?;

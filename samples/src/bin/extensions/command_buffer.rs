@@ -27,7 +27,7 @@ pub fn run(device: &Device) -> Result<String> {
         let context = create_context(device, &mut cleanup)?;
         let kernel = build_triple_plus_one(context, device, &mut cleanup)?;
         let required = info::device(device.id, info::CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR)?;
-        let properties = [CL_QUEUE_PROPERTIES.into(), required, 0];
+        let properties = properties![CL_QUEUE_PROPERTIES => required];
         let queue =
             check!(clCreateCommandQueueWithProperties(context, device.id, properties.as_ptr(), &mut status), status)?;
         cleanup.add(queue);

@@ -40,11 +40,10 @@ unsafe fn create_shared_context(
     cleanup: &mut Cleanup,
 ) -> Result<cl_context, Error> {
     let properties = properties![CL_CONTEXT_PLATFORM => platform, CL_GL_CONTEXT_KHR => gl_context, DISPLAY => display];
-    let (mut device, mut status): (cl_device_id, _) = (null_mut(), CL_SUCCESS);
+    let mut status = CL_SUCCESS;
     // SAFETY: the caller's promise.
     unsafe {
-        let (query, size) = (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, size_of::<cl_device_id>());
-        check!(clGetGLContextInfoKHR(properties.as_ptr(), query, size, (&raw mut device).cast(), null_mut()))?;
+        let device = info::gl_context(properties.as_ptr(), info::CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR)?;
         let context = check!(clCreateContext(properties.as_ptr(), 1, &device, None, null_mut(), &mut status), status)?;
         Ok(cleanup.add(context))
     }
