@@ -3,27 +3,34 @@
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use anyhow::bail;
+use anyhow::{bail, ensure};
 use opencl_sys::*;
-use samples::steps::require;
+use samples::steps::{create_context, require};
 use samples::{Cleanup, Device, Result, check};
 
 /// What names the window system's handle. With EGL it is `CL_EGL_DISPLAY_KHR` on every system.
 const DISPLAY: cl_context_properties = if cfg!(windows) { CL_WGL_HDC_KHR } else { CL_GLX_DISPLAY_KHR };
 
 pub fn run(device: &Device) -> Result<String> {
-    let can_share = supports(device.platform, Function::clGetGLContextInfoKHR);
+    let can_share = supports(device.platform, Function::clCreateFromGLBuffer);
     require(!can_share, "the platform can share with OpenGL, but this sample has no OpenGL context")?;
 
-    // Drivers that share nothing crash in the sharing functions, so opencl-sys refuses the call.
     let mut cleanup = Cleanup::default();
-    // SAFETY: the platform is valid, and the null handles reach no driver.
-    match unsafe { create_shared_context(device.platform, null_mut(), null_mut(), &mut cleanup) } {
-        Err(refusal) if refusal.code() == CL_INVALID_OPERATION => {
-            Ok(format!("no sharing, and a clean refusal: {refusal}"))
-        }
+    let mut status = CL_SUCCESS;
+    // SAFETY: the device is valid, and a platform that shares nothing does not look behind OpenGL's handles.
+    let outcome = unsafe {
+        let shared = create_shared_context(device.platform, null_mut(), null_mut(), &mut cleanup);
+        ensure!(shared.is_err(), "a platform without sharing created a shared context");
+
+        // Such drivers crash in the functions that take OpenGL's objects, so opencl-sys refuses the call.
+        let (context, gl_buffer) = (create_context(device, &mut cleanup)?, 1);
+        check!(clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, gl_buffer, &mut status), status)
+    };
+    cleanup.release()?;
+    match outcome {
+        Err(refusal) if status == CL_INVALID_OPERATION => Ok(format!("no sharing, and a clean refusal: {refusal}")),
         Err(error) => bail!(error),
-        Ok(_) => bail!("a platform without sharing created a shared context"),
+        Ok(_) => bail!("a platform without sharing created a shared buffer"),
     }
 }
 
