@@ -10,7 +10,7 @@ use super::roles::{self, Role};
 
 pub fn check(api: &Api) -> Result<()> {
     let mut faults = Vec::new();
-    for item in api.items.iter().filter(|item| item.is_at_the_root()) {
+    for item in &api.items {
         faults.extend(gaps(api, item).into_iter().map(|gap| format!("{}: {gap}", item.name())));
     }
     for topic in &api.facts.topics {
@@ -33,9 +33,8 @@ fn gaps(api: &Api, item: &Item) -> Vec<String> {
     let unknown = words(&text).filter(|word| matches("CL_* cl_*", word) && !docs::is_known(api, word));
     gaps.extend(unknown.map(|word| format!("its text names {word}, which does not exist")));
     match &item.declaration.kind {
-        Kind::Constant { ty, .. } if item.origin.extension.is_none() && matches("*_info", ty) => {
-            let described = api.query(item).is_some() || ty == "cl_kernel_exec_info";
-            gaps.extend((!described).then(|| "no type for its answer".to_owned()));
+        Kind::Constant { ty, .. } if matches("*_info *_info_*", ty) && !matches("*_exec_info*", ty) => {
+            gaps.extend(api.query(item).is_none().then(|| "no type for its answer".to_owned()));
         }
         Kind::Struct(fields) => {
             let bare = fields.iter().filter(|field| docs::field(api, item, field).is_none());

@@ -1954,7 +1954,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (apple_setmemobjectdestructor) => { r#"Extension `cl_APPLE_SetMemObjectDestructor`.
+    (apple_setmemobjectdestructor) => { r#"Callbacks for a memory object's deletion, on OpenCL 1.0.
+
+Extension `cl_APPLE_SetMemObjectDestructor`.
 
 `ext::apple_setmemobjectdestructor::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
@@ -1962,22 +1964,31 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clSetMemObjectDestructorAPPLE`](crate::ext::apple_setmemobjectdestructor::Functions::clSetMemObjectDestructorAPPLE()) |  |"# };
-    (clSetMemObjectDestructorAPPLE) => { r#"Extension `cl_APPLE_SetMemObjectDestructor`. [Reference](https://registry.khronos.org/OpenCL/)
+| [`clSetMemObjectDestructorAPPLE`](crate::ext::apple_setmemobjectdestructor::Functions::clSetMemObjectDestructorAPPLE()) | Has a function called when the memory object is deleted, as [`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) does. |"# };
+    (clSetMemObjectDestructorAPPLE) => { r#"Has a function called when the memory object is deleted, as [`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) does.
+
+Several callbacks run in the reverse of the order in which they were set.
+
+Extension `cl_APPLE_SetMemObjectDestructor`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
+- `pfn_notify`: It runs once, and passes the dying handle to no OpenCL function. Not null.
 - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
+- The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a queue.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_MEM_OBJECT`]: `memobj` is no valid memory object.
+- [`CL_INVALID_VALUE`]: `pfn_notify` is null.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (apple_contextloggingfunctions) => { r#"Extension `cl_APPLE_ContextLoggingFunctions`.
+    (apple_contextloggingfunctions) => { r#"Ready-made callbacks that log a context's errors.
+
+Extension `cl_APPLE_ContextLoggingFunctions`.
 
 `ext::apple_contextloggingfunctions::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
@@ -1985,24 +1996,36 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clLogMessagesToSystemLogAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToSystemLogAPPLE()) |  |
-| [`clLogMessagesToStdoutAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStdoutAPPLE()) |  |
-| [`clLogMessagesToStderrAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStderrAPPLE()) |  |"# };
-    (clLogMessagesToSystemLogAPPLE) => { r#"Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+| [`clLogMessagesToSystemLogAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToSystemLogAPPLE()) | Writes an error's message to the system's log. It is a callback for [`clCreateContext`](crate::clCreateContext). |
+| [`clLogMessagesToStdoutAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStdoutAPPLE()) | Writes an error's message to standard output. It is a callback for [`clCreateContext`](crate::clCreateContext). |
+| [`clLogMessagesToStderrAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStderrAPPLE()) | Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext). |"# };
+    (clLogMessagesToSystemLogAPPLE) => { r#"Writes an error's message to the system's log. It is a callback for [`clCreateContext`](crate::clCreateContext).
+
+Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
-- `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null."# };
-    (clLogMessagesToStdoutAPPLE) => { r#"Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+- `errstr`: NUL-terminated text. Not null.
+- `private_info`: `cb` bytes. May be null if `cb` is 0.
+- `user_data`: It is not used. May be null."# };
+    (clLogMessagesToStdoutAPPLE) => { r#"Writes an error's message to standard output. It is a callback for [`clCreateContext`](crate::clCreateContext).
+
+Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
-- `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null."# };
-    (clLogMessagesToStderrAPPLE) => { r#"Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+- `errstr`: NUL-terminated text. Not null.
+- `private_info`: `cb` bytes. May be null if `cb` is 0.
+- `user_data`: It is not used. May be null."# };
+    (clLogMessagesToStderrAPPLE) => { r#"Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext).
+
+Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
-- `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null."# };
+- `errstr`: NUL-terminated text. Not null.
+- `private_info`: `cb` bytes. May be null if `cb` is 0.
+- `user_data`: It is not used. May be null."# };
     (khr_icd) => { r#"Drivers that a loader finds and calls, so that several can be installed at once.
 
 Extension `cl_khr_icd`.
@@ -2332,7 +2355,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_MEM_OBJECT_ALLOCATION_FAILURE`]: there is no room for a memory object's storage.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (qcom_ext_host_ptr) => { r#"Extension `cl_qcom_ext_host_ptr`.
+    (qcom_ext_host_ptr) => { r#"Memory objects over memory from elsewhere, with no copy.
+
+Extension `cl_qcom_ext_host_ptr`.
 
 `ext::qcom_ext_host_ptr::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
@@ -2340,29 +2365,33 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) |  |
+| [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the pitches that an image over ION or Android memory must have. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_image_pitch_info_qcom`] |  |
-| [`cl_mem_ext_host_ptr`] |  |
+| [`cl_image_pitch_info_qcom`] | A query of [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()). |
+| [`cl_mem_ext_host_ptr`] | How every structure starts that `host_ptr` points to with [`CL_MEM_EXT_HOST_PTR_QCOM`]. |
 
 # Constants
 
-| Name | Meaning |
-|---|---|
-| [`CL_MEM_EXT_HOST_PTR_QCOM`] |  |
-| [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] |  |
-| [`CL_DEVICE_PAGE_SIZE_QCOM`] |  |
-| [`CL_IMAGE_ROW_ALIGNMENT_QCOM`] |  |
-| [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`] |  |
-| [`CL_MEM_HOST_UNCACHED_QCOM`] |  |
-| [`CL_MEM_HOST_WRITEBACK_QCOM`] |  |
-| [`CL_MEM_HOST_WRITETHROUGH_QCOM`] |  |
-| [`CL_MEM_HOST_WRITE_COMBINING_QCOM`] |  |"# };
-    (clGetDeviceImageInfoQCOM) => { r#"Extension `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
+| Name | Answer | Meaning |
+|---|---|---|
+| [`CL_MEM_EXT_HOST_PTR_QCOM`] |  | `host_ptr` points to a structure that starts with a [`cl_mem_ext_host_ptr`]. |
+| [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] | `usize` | The bytes to leave spare at the end of memory from elsewhere. |
+| [`CL_DEVICE_PAGE_SIZE_QCOM`] | `usize` | The alignment of memory from elsewhere, in bytes. |
+| [`CL_IMAGE_ROW_ALIGNMENT_QCOM`] | `cl_uint` | What the row pitch must be a multiple of. |
+| [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`] | `cl_uint` | What the slice pitch must be a multiple of. |
+| [`CL_MEM_HOST_UNCACHED_QCOM`] |  | The host's cache policy for the memory: uncached. |
+| [`CL_MEM_HOST_WRITEBACK_QCOM`] |  | The host's cache policy for the memory: writeback. |
+| [`CL_MEM_HOST_WRITETHROUGH_QCOM`] |  | The host's cache policy for the memory: writethrough. |
+| [`CL_MEM_HOST_WRITE_COMBINING_QCOM`] |  | The host's cache policy for the memory: write combining. |"# };
+    (clGetDeviceImageInfoQCOM) => { r#"Tells the pitches that an image over ION or Android memory must have.
+
+- `param_name`: One of [`cl_image_pitch_info_qcom`].
+
+Extension `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
 # Safety
 
@@ -2379,7 +2408,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (img_use_gralloc_ptr) => { r#"Extension `cl_img_use_gralloc_ptr`.
+    (img_use_gralloc_ptr) => { r#"Memory objects over Android's gralloc memory.
+
+Extension `cl_img_use_gralloc_ptr`.
 
 `ext::img_use_gralloc_ptr::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
@@ -2387,8 +2418,8 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) |  |
-| [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) |  |
+| [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Takes objects over Android's gralloc memory over, so that later commands may use them. |
+| [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands objects over Android's gralloc memory back. |
 
 # Constants
 
@@ -2396,10 +2427,12 @@ It returns [`CL_SUCCESS`], or, among others:
 |---|---|
 | [`CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG`] | The gralloc object was used without being acquired. |
 | [`CL_INVALID_GRALLOC_OBJECT_IMG`] | The memory object was not made from a gralloc allocation. |
-| [`CL_MEM_USE_GRALLOC_PTR_IMG`] |  |
+| [`CL_MEM_USE_GRALLOC_PTR_IMG`] | `host_ptr` is the handle of Android's gralloc memory. |
 | [`CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG`] | The command that takes this API's shared objects over. |
 | [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`] | The command that hands this API's shared objects back. |"# };
-    (clEnqueueAcquireGrallocObjectsIMG) => { r#"Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+    (clEnqueueAcquireGrallocObjectsIMG) => { r#"Takes objects over Android's gralloc memory over, so that later commands may use them.
+
+Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Safety
 
@@ -2418,7 +2451,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `mem_objects` is null and `num_objects` is not 0, or the reverse.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueReleaseGrallocObjectsIMG) => { r#"Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+    (clEnqueueReleaseGrallocObjectsIMG) => { r#"Hands objects over Android's gralloc memory back.
+
+Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Safety
 
@@ -2437,7 +2472,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `mem_objects` is null and `num_objects` is not 0, or the reverse.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (img_generate_mipmap) => { r#"Extension `cl_img_generate_mipmap`.
+    (img_generate_mipmap) => { r#"Mip levels computed on the device.
+
+Extension `cl_img_generate_mipmap`.
 
 `ext::img_generate_mipmap::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 
@@ -2445,26 +2482,32 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()) |  |
+| [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()) | Computes an image's mip levels from level 0 of another, or of itself. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_mipmap_filter_mode_img`] |  |
+| [`cl_mipmap_filter_mode_img`] | How one mip level is computed from the last. |
 
 # Constants
 
 | Name | Meaning |
 |---|---|
-| [`CL_MIPMAP_FILTER_ANY_IMG`] |  |
-| [`CL_MIPMAP_FILTER_BOX_IMG`] |  |
-| [`CL_COMMAND_GENERATE_MIPMAP_IMG`] |  |"# };
-    (clEnqueueGenerateMipmapIMG) => { r#"Extension `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
+| [`CL_MIPMAP_FILTER_ANY_IMG`] | Whichever filter the device likes. |
+| [`CL_MIPMAP_FILTER_BOX_IMG`] | The mean of the pixels that one covers. |
+| [`CL_COMMAND_GENERATE_MIPMAP_IMG`] | The command of [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()). |"# };
+    (clEnqueueGenerateMipmapIMG) => { r#"Computes an image's mip levels from level 0 of another, or of itself.
+
+It returns at once; the command runs later.
+
+Extension `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `array_region`: 2 elements: the range of layers. May be null and must be, unless the images are arrays.
+- `mip_region`: 2 elements: the first and the last level. May be null for all levels.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -2475,6 +2518,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_image` is no valid image.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (khr_subgroups) => { r#"Sub-groups: the work-items of a work-group that run together.
@@ -2886,7 +2930,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_SEMAPHORE_KHR`]: `sema_object` is no valid semaphore.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (arm_import_memory) => { r#"Extension `cl_arm_import_memory`.
+    (arm_import_memory) => { r#"Buffers over memory from elsewhere, with no copy.
+
+Extension `cl_arm_import_memory`.
 
 `ext::arm_import_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 
@@ -2894,31 +2940,35 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()) |  |
+| [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()) | Creates a buffer over memory from elsewhere, with no copy. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_import_properties_arm`] |  |
+| [`cl_import_properties_arm`] | A key or value in the list of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
 
 # Constants
 
 | Name | Meaning |
 |---|---|
-| [`CL_IMPORT_TYPE_ARM`] |  |
-| [`CL_IMPORT_TYPE_HOST_ARM`] |  |
-| [`CL_IMPORT_TYPE_DMA_BUF_ARM`] |  |
-| [`CL_IMPORT_TYPE_PROTECTED_ARM`] |  |
-| [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] |  |
-| [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] |  |
-| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] |  |
-| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] |  |"# };
-    (clImportMemoryARM) => { r#"Extension `cl_arm_import_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
+| [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. |
+| [`CL_IMPORT_TYPE_HOST_ARM`] | The memory is the process's own. |
+| [`CL_IMPORT_TYPE_DMA_BUF_ARM`] | The memory is a Linux `dma_buf`. |
+| [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. |
+| [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] | The memory is an `AHardwareBuffer`. |
+| [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. |
+| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. |
+| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |"# };
+    (clImportMemoryARM) => { r#"Creates a buffer over memory from elsewhere, with no copy.
+
+Extension `cl_arm_import_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- `properties`: A list of [`cl_import_properties_arm`]: each key and its value, then 0. May be null for host memory.
+- `memory`: As [`CL_IMPORT_TYPE_ARM`] says: `size` bytes of host memory, a pointer to a file descriptor, or an `AHardwareBuffer`. It outlives the buffer. Not null.
 - `errcode_ret`: Room for one value. May be null.
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
@@ -2929,7 +2979,9 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (arm_shared_virtual_memory) => { r#"Extension `cl_arm_shared_virtual_memory`.
+    (arm_shared_virtual_memory) => { r#"Shared virtual memory, before OpenCL 2.0.
+
+Extension `cl_arm_shared_virtual_memory`.
 
 `ext::arm_shared_virtual_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
@@ -2937,15 +2989,15 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 | Name | Meaning |
 |---|---|
-| [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) |  |
-| [`clSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMFreeARM()) |  |
-| [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()) |  |
-| [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()) |  |
-| [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()) |  |
-| [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()) |  |
-| [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()) |  |
-| [`clSetKernelArgSVMPointerARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelArgSVMPointerARM()) |  |
-| [`clSetKernelExecInfoARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelExecInfoARM()) |  |
+| [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) | Allocates shared virtual memory as [`clSVMAlloc`](crate::clSVMAlloc) does, and returns its address or null. |
+| [`clSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMFreeARM()) | Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, at once. |
+| [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()) | Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, when the queue gets that far. |
+| [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()) | Copies `size` bytes as [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does. |
+| [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()) | Fills `size` bytes as [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does. |
+| [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()) | Lets the host use shared virtual memory, as [`clEnqueueSVMMap`](crate::clEnqueueSVMMap) does. |
+| [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()) | Hands shared virtual memory back to the devices, as [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap) does. |
+| [`clSetKernelArgSVMPointerARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelArgSVMPointerARM()) | Sets a kernel's pointer argument, as [`clSetKernelArgSVMPointer`](crate::clSetKernelArgSVMPointer) does. |
+| [`clSetKernelExecInfoARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelExecInfoARM()) | Tells a kernel which shared virtual memory it reaches through pointers, as [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) does. |
 
 # Types
 
@@ -2957,73 +3009,108 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 # Constants
 
-| Name | Meaning |
-|---|---|
-| [`CL_DEVICE_SVM_CAPABILITIES_ARM`] |  |
-| [`CL_MEM_USES_SVM_POINTER_ARM`] |  |
-| [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`] |  |
-| [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`] |  |
-| [`CL_COMMAND_SVM_FREE_ARM`] |  |
-| [`CL_COMMAND_SVM_MEMCPY_ARM`] |  |
-| [`CL_COMMAND_SVM_MEMFILL_ARM`] |  |
-| [`CL_COMMAND_SVM_MAP_ARM`] |  |
-| [`CL_COMMAND_SVM_UNMAP_ARM`] |  |
-| [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it. |
-| [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping. |
-| [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`] | Kernels can use any memory of the process. |
-| [`CL_DEVICE_SVM_ATOMICS_ARM`] | Atomics order accesses between the host and a running kernel. |
-| [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`] | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
-| [`CL_MEM_SVM_ATOMICS_ARM`] | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |"# };
-    (clSVMAllocARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
-
-# Safety
-
-- Each handle is of a live object."# };
-    (clSVMFreeARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
-
-# Safety
-
-- Each handle is of a live object."# };
-    (clEnqueueSVMFreeARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
-
-# Safety
-
-- Each handle is of a live object.
-- `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
-- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-
-# Errors
-
-It returns [`CL_SUCCESS`], or, among others:
-
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
-- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
-- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
-- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueSVMMemcpyARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
-
-# Safety
-
-- Each handle is of a live object.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
-- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-
-# Errors
-
-It returns [`CL_SUCCESS`], or, among others:
-
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
-- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
-- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
-- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueSVMMemFillARM) => { r#"- `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
+| Name | Answer | Meaning |
+|---|---|---|
+| [`CL_DEVICE_SVM_CAPABILITIES_ARM`] | `cl_device_svm_capabilities_arm` | The kinds of shared virtual memory that it has. |
+| [`CL_MEM_USES_SVM_POINTER_ARM`] | `cl_bool` | Whether the buffer lies over shared virtual memory. |
+| [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`] |  | An array of pointers: the shared virtual memory that the kernel reaches other than through its arguments. |
+| [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`] |  | A [`cl_bool`]: whether the kernel uses pointers to any host memory. |
+| [`CL_COMMAND_SVM_FREE_ARM`] |  | The command of [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()). |
+| [`CL_COMMAND_SVM_MEMCPY_ARM`] |  | The command of [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()). |
+| [`CL_COMMAND_SVM_MEMFILL_ARM`] |  | The command of [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()). |
+| [`CL_COMMAND_SVM_MAP_ARM`] |  | The command of [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()). |
+| [`CL_COMMAND_SVM_UNMAP_ARM`] |  | The command of [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()). |
+| [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`] |  | Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it. |
+| [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`] |  | Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping. |
+| [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`] |  | Kernels can use any memory of the process. |
+| [`CL_DEVICE_SVM_ATOMICS_ARM`] |  | Atomics order accesses between the host and a running kernel. |
+| [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`] |  | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
+| [`CL_MEM_SVM_ATOMICS_ARM`] |  | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |"# };
+    (clSVMAllocARM) => { r#"Allocates shared virtual memory as [`clSVMAlloc`](crate::clSVMAlloc) does, and returns its address or null.
 
 Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- The caller owns the memory, and frees it with [`clSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMFreeARM()) or [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM())."# };
+    (clSVMFreeARM) => { r#"Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, at once.
+
+It does not wait for the commands that use the memory.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+
+# Safety
+
+- Each handle is of a live object.
+- `svm_pointer`: What [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned for this context, not yet freed. May be null to do nothing.
+- Every command that uses the memory is complete, every buffer over it is released, and nothing uses it afterwards."# };
+    (clEnqueueSVMFreeARM) => { r#"Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, when the queue gets that far.
+
+It returns at once; the command runs later.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+
+# Safety
+
+- Each handle is of a live object.
+- `svm_pointers`: `num_svm_pointers` elements. The list is copied. May be null exactly when the count is 0.
+- `pfn_free_func`: It does the freeing, on any thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from [`clSVMAlloc`](crate::clSVMAlloc).
+- `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Nothing uses the memory once the command has started.
+
+# Errors
+
+It returns [`CL_SUCCESS`], or, among others:
+
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
+- [`CL_INVALID_VALUE`]: `svm_pointers` is null and its count is not 0, or the reverse.
+- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
+- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
+    (clEnqueueSVMMemcpyARM) => { r#"Copies `size` bytes as [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does.
+
+If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+
+# Safety
+
+- Each handle is of a live object.
+- `dst_ptr`: Room for `size` bytes. Not null.
+- `src_ptr`: `size` bytes. Not null.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Until the command is complete, both stay allocated, nothing changes the source, and nothing else uses the destination. SVM is of the queue's context.
+
+# Errors
+
+It returns [`CL_SUCCESS`], or, among others:
+
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
+- [`CL_INVALID_VALUE`]: `dst_ptr` or `src_ptr` is null.
+- [`CL_MEM_COPY_OVERLAP`]: the two overlap.
+- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
+- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
+    (clEnqueueSVMMemFillARM) => { r#"Fills `size` bytes as [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does.
+
+- `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
+
+It returns at once; the command runs later.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+
+# Safety
+
+- Each handle is of a live object.
+- `svm_ptr`: Room for `size` bytes in SVM of the queue's context, aligned to `pattern_size`, and allocated until the command is complete. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
@@ -3034,13 +3121,49 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
+- [`CL_INVALID_VALUE`]: `svm_ptr` is null or misaligned; `pattern` is null; `pattern_size` is invalid, or does not divide `size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueSVMMapARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    (clEnqueueSVMMapARM) => { r#"Lets the host use shared virtual memory, as [`clEnqueueSVMMap`](crate::clEnqueueSVMMap) does.
+
+- `flags`: [`CL_MAP_READ`], [`CL_MAP_WRITE`] or both; or [`CL_MAP_WRITE_INVALIDATE_REGION`] alone.
+
+If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- `svm_ptr`: `size` bytes in SVM of the queue's context. Not null.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- The host uses them only after the command is complete, and until [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to the allocation, and none reads it if it is mapped for writing.
+
+# Errors
+
+It returns [`CL_SUCCESS`], or, among others:
+
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
+- [`CL_INVALID_VALUE`]: `svm_ptr` is null; `size` is 0; `flags` is invalid.
+- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
+- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
+    (clEnqueueSVMUnmapARM) => { r#"Hands shared virtual memory back to the devices, as [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap) does.
+
+It returns at once; the command runs later.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+
+# Safety
+
+- Each handle is of a live object.
+- `svm_ptr`: What was given to [`clEnqueueSVMMap`](crate::clEnqueueSVMMap). The host does not use the mapping after this call. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3050,51 +3173,55 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
+- [`CL_INVALID_VALUE`]: `svm_ptr` is null.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueSVMUnmapARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    (clSetKernelArgSVMPointerARM) => { r#"Sets a kernel's pointer argument, as [`clSetKernelArgSVMPointer`](crate::clSetKernelArgSVMPointer) does.
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
-- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-
-# Errors
-
-It returns [`CL_SUCCESS`], or, among others:
-
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
-- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
-- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
-- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clSetKernelArgSVMPointerARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
-
-# Safety
-
-- Each handle is of a live object.
+- `arg_value`: The address itself, anywhere in an allocation, aligned for the parameter's type. The memory stays allocated until the launches that use it are complete. May be null.
+- No other thread changes, clones or enqueues the same kernel meanwhile.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
+- [`CL_INVALID_ARG_INDEX`]: the kernel has no such parameter.
+- [`CL_INVALID_ARG_VALUE`]: `arg_value` is invalid for it.
+- [`CL_INVALID_OPERATION`]: no device of the context has SVM.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clSetKernelExecInfoARM) => { r#"Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    (clSetKernelExecInfoARM) => { r#"Tells a kernel which shared virtual memory it reaches through pointers, as [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) does.
+
+- `param_name`: One of [`cl_kernel_exec_info_arm`].
+
+Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- `param_value`: `param_value_size` bytes. May be null if the size is 0.
+- No other thread changes, clones or enqueues the same kernel meanwhile.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
+- [`CL_INVALID_OPERATION`]: no device of the context has that kind of SVM.
+- [`CL_INVALID_VALUE`]: `param_name` is unknown; the size does not suit it; `param_value` is null and the size is not 0.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (intel_accelerator) => { r#"Extension `cl_intel_accelerator`.
+    (intel_accelerator) => { r#"Accelerators: fixed-function units that built-in kernels use.
+
+Extension `cl_intel_accelerator`.
 
 `ext::intel_accelerator::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
@@ -3102,36 +3229,39 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clCreateAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clCreateAcceleratorINTEL()) |  |
-| [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()) |  |
-| [`clRetainAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clRetainAcceleratorINTEL()) |  |
-| [`clReleaseAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clReleaseAcceleratorINTEL()) |  |
+| [`clCreateAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clCreateAcceleratorINTEL()) | Creates an accelerator: the settings of a fixed-function unit, as an argument for a built-in kernel. |
+| [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()) | Answers a query about an accelerator, such as its type. |
+| [`clRetainAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clRetainAcceleratorINTEL()) | Adds a reference to an accelerator. |
+| [`clReleaseAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clReleaseAcceleratorINTEL()) | Gives up a reference to an accelerator. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_accelerator_intel`] |  |
-| [`cl_accelerator_type_intel`] |  |
-| [`cl_accelerator_info_intel`] |  |
+| [`cl_accelerator_intel`] | The handle of an accelerator: the settings of a fixed-function unit. |
+| [`cl_accelerator_type_intel`] | The kind of an accelerator. |
+| [`cl_accelerator_info_intel`] | A query of [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). |
 
 # Constants
 
-| Name | Meaning |
-|---|---|
-| [`CL_ACCELERATOR_DESCRIPTOR_INTEL`] |  |
-| [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`] |  |
-| [`CL_ACCELERATOR_CONTEXT_INTEL`] |  |
-| [`CL_ACCELERATOR_TYPE_INTEL`] |  |
-| [`CL_INVALID_ACCELERATOR_INTEL`] | The handle is no accelerator. |
-| [`CL_INVALID_ACCELERATOR_TYPE_INTEL`] | The type of accelerator is unknown. |
-| [`CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL`] | The accelerator's descriptor is invalid. |
-| [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] | No device of the context has that type of accelerator. |"# };
-    (clCreateAcceleratorINTEL) => { r#"Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+| Name | Answer | Meaning |
+|---|---|---|
+| [`CL_ACCELERATOR_DESCRIPTOR_INTEL`] | `[u8]` | The structure that the accelerator was created with. |
+| [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`] | `cl_uint` | The accelerator's references, for finding leaks. |
+| [`CL_ACCELERATOR_CONTEXT_INTEL`] | `cl_context` | The accelerator's context. |
+| [`CL_ACCELERATOR_TYPE_INTEL`] | `cl_accelerator_type_intel` | The accelerator's kind. |
+| [`CL_INVALID_ACCELERATOR_INTEL`] |  | The handle is no accelerator. |
+| [`CL_INVALID_ACCELERATOR_TYPE_INTEL`] |  | The type of accelerator is unknown. |
+| [`CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL`] |  | The accelerator's descriptor is invalid. |
+| [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] |  | No device of the context has that type of accelerator. |"# };
+    (clCreateAcceleratorINTEL) => { r#"Creates an accelerator: the settings of a fixed-function unit, as an argument for a built-in kernel.
+
+Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- `descriptor`: `descriptor_size` bytes. They hold the type's structure, such as [`cl_motion_estimation_desc_intel`]. Not null.
 - `errcode_ret`: Room for one value. May be null.
 - The caller owns one reference to each new accelerator, and gives it up with [`clReleaseAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clReleaseAcceleratorINTEL()).
 
@@ -3142,7 +3272,11 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clGetAcceleratorInfoINTEL) => { r#"Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+    (clGetAcceleratorInfoINTEL) => { r#"Answers a query about an accelerator, such as its type.
+
+- `param_name`: One of [`cl_accelerator_info_intel`].
+
+Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3158,7 +3292,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clRetainAcceleratorINTEL) => { r#"Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+    (clRetainAcceleratorINTEL) => { r#"Adds a reference to an accelerator.
+
+Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3171,11 +3307,14 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_ACCELERATOR_INTEL`]: `accelerator` is no valid accelerator.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clReleaseAcceleratorINTEL) => { r#"Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+    (clReleaseAcceleratorINTEL) => { r#"Gives up a reference to an accelerator.
+
+Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
 - Each handle is of a live object.
+- The caller owns the reference that it gives up. After its last one, it does not use the handle again.
 
 # Errors
 
@@ -3184,7 +3323,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_ACCELERATOR_INTEL`]: `accelerator` is no valid accelerator.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (intel_unified_shared_memory) => { r#"Extension `cl_intel_unified_shared_memory`.
+    (intel_unified_shared_memory) => { r#"Unified shared memory: plain pointers to memory on the host, on a device, or moving between them.
+
+Extension `cl_intel_unified_shared_memory`.
 
 `ext::intel_unified_shared_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
@@ -3192,83 +3333,99 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()) |  |
-| [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()) |  |
-| [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) |  |
-| [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()) |  |
-| [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) |  |
-| [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()) |  |
-| [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) |  |
-| [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) |  |
-| [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) |  |
-| [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) |  |
-| [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) |  |
-| [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) |  |
+| [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()) | Allocates `size` bytes on the host that the context's devices can use too, and returns their address. |
+| [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()) | Allocates `size` bytes on one device, and returns their address, which the host cannot read through. |
+| [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) | Allocates `size` bytes that move between the host and a device as they are used, and returns their address. |
+| [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()) | Frees an allocation of unified shared memory at once. |
+| [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) | Waits for the commands that use an allocation of unified shared memory, and frees it. |
+| [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()) | Answers a query about the unified shared memory that an address lies in. |
+| [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) | Sets a kernel's `global` or `constant` pointer to an address in unified shared memory. |
+| [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) | Fills `size` bytes of unified shared memory with copies of a pattern. |
+| [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) | Copies `size` bytes between any two of unified shared memory and host memory. |
+| [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of unified shared memory will be used. |
+| [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) | Moves a range of shared memory to the queue's device, or to the host, ahead of its use. |
+| [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_device_unified_shared_memory_capabilities_intel`] |  |
-| [`cl_mem_properties_intel`] |  |
-| [`cl_mem_alloc_flags_intel`] |  |
-| [`cl_mem_info_intel`] |  |
-| [`cl_unified_shared_memory_type_intel`] |  |
-| [`cl_mem_advice_intel`] |  |
+| [`cl_device_unified_shared_memory_capabilities_intel`] | What a device can do with one kind of unified shared memory, as bits. |
+| [`cl_mem_properties_intel`] | A key or value in the list that Intel's extensions allocate memory with. |
+| [`cl_mem_alloc_flags_intel`] | Hints for an allocation of unified shared memory, as bits. |
+| [`cl_mem_info_intel`] | A query of [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). |
+| [`cl_unified_shared_memory_type_intel`] | The kind of an allocation of unified shared memory. |
+| [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). Each device defines its own. |
 
 # Constants
 
-| Name | Meaning |
-|---|---|
-| [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] |  |
-| [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] |  |
-| [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |
-| [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |
-| [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] |  |
-| [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`] |  |
-| [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  |
-| [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  |
-| [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  |
-| [`CL_MEM_ALLOC_FLAGS_INTEL`] |  |
-| [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  |
-| [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  |
-| [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  |
-| [`CL_MEM_ALLOC_TYPE_INTEL`] |  |
-| [`CL_MEM_ALLOC_BASE_PTR_INTEL`] |  |
-| [`CL_MEM_ALLOC_SIZE_INTEL`] |  |
-| [`CL_MEM_ALLOC_DEVICE_INTEL`] |  |
-| [`CL_MEM_TYPE_UNKNOWN_INTEL`] |  |
-| [`CL_MEM_TYPE_HOST_INTEL`] |  |
-| [`CL_MEM_TYPE_DEVICE_INTEL`] |  |
-| [`CL_MEM_TYPE_SHARED_INTEL`] |  |
-| [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] |  |
-| [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] |  |
-| [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] |  |
-| [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] |  |
-| [`CL_COMMAND_MEMFILL_INTEL`] |  |
-| [`CL_COMMAND_MEMCPY_INTEL`] |  |
-| [`CL_COMMAND_MIGRATEMEM_INTEL`] |  |
-| [`CL_COMMAND_MEMADVISE_INTEL`] |  |"# };
-    (clHostMemAllocINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+| Name | Answer | Meaning |
+|---|---|---|
+| [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()). |
+| [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()). |
+| [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with its own memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+| [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with other devices' memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+| [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from the system's allocator. |
+| [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`] |  | The device can read and write it. |
+| [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it. |
+| [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  | The device can use it while the host or another device does. |
+| [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it while the host or another device does. |
+| [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
+| [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Writes are combined, which makes the host's reads slow. |
+| [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  | Shared memory should start on the device. |
+| [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  | Shared memory should start on the host. |
+| [`CL_MEM_ALLOC_TYPE_INTEL`] | `cl_unified_shared_memory_type_intel` | The allocation's kind. |
+| [`CL_MEM_ALLOC_BASE_PTR_INTEL`] | `*mut c_void` | The allocation's start, or null. |
+| [`CL_MEM_ALLOC_SIZE_INTEL`] | `usize` | The allocation's bytes, or 0. |
+| [`CL_MEM_ALLOC_DEVICE_INTEL`] | `cl_device_id` | The device that the allocation is for, or null. |
+| [`CL_MEM_TYPE_UNKNOWN_INTEL`] |  | The address is in no allocation of the context. |
+| [`CL_MEM_TYPE_HOST_INTEL`] |  | From [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()). |
+| [`CL_MEM_TYPE_DEVICE_INTEL`] |  | From [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()). |
+| [`CL_MEM_TYPE_SHARED_INTEL`] |  | From [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+| [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any host allocation through pointers. |
+| [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any device allocation through pointers. |
+| [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any shared allocation through pointers. |
+| [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] |  | An array of pointers: the unified shared memory that the kernel reaches other than through its arguments. |
+| [`CL_COMMAND_MEMFILL_INTEL`] |  | The command of [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()). |
+| [`CL_COMMAND_MEMCPY_INTEL`] |  | The command of [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()). |
+| [`CL_COMMAND_MIGRATEMEM_INTEL`] |  | The command of [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()). |
+| [`CL_COMMAND_MEMADVISE_INTEL`] |  | The command of [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). |"# };
+    (clHostMemAllocINTEL) => { r#"Allocates `size` bytes on the host that the context's devices can use too, and returns their address.
+
+- `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
 
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_BUFFER_SIZE`]: `size` is 0, or exceeds [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`].
+- [`CL_INVALID_OPERATION`]: the device lacks this kind of memory.
+- [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+- [`CL_INVALID_VALUE`]: `alignment` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clDeviceMemAllocINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clDeviceMemAllocINTEL) => { r#"Allocates `size` bytes on one device, and returns their address, which the host cannot read through.
+
+- `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
 
@@ -3276,14 +3433,27 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
 - [`CL_INVALID_DEVICE`]: `device` is no valid device.
+- [`CL_INVALID_BUFFER_SIZE`]: `size` is 0, or exceeds [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`].
+- [`CL_INVALID_OPERATION`]: the device lacks this kind of memory.
+- [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+- [`CL_INVALID_VALUE`]: `alignment` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clSharedMemAllocINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clSharedMemAllocINTEL) => { r#"Allocates `size` bytes that move between the host and a device as they are used, and returns their address.
+
+The host uses them directly, with no mapping. Give them to a kernel with [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()).
+
+- `device`: May be null for memory that belongs to no one device.
+- `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
 
@@ -3291,39 +3461,57 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
 - [`CL_INVALID_DEVICE`]: `device` is no valid device.
+- [`CL_INVALID_BUFFER_SIZE`]: `size` is 0, or exceeds [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`].
+- [`CL_INVALID_OPERATION`]: the device lacks this kind of memory.
+- [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+- [`CL_INVALID_VALUE`]: `alignment` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clMemFreeINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clMemFreeINTEL) => { r#"Frees an allocation of unified shared memory at once.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `ptr`: The start of an allocation of this context, which nothing uses afterwards. May be null to do nothing.
+- Every command that uses the memory is complete.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_VALUE`]: `ptr` is not the start of an allocation.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clMemBlockingFreeINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clMemBlockingFreeINTEL) => { r#"Waits for the commands that use an allocation of unified shared memory, and frees it.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `ptr`: The start of an allocation of this context, which nothing uses afterwards. May be null to do nothing.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_VALUE`]: `ptr` is not the start of an allocation.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clGetMemAllocInfoINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clGetMemAllocInfoINTEL) => { r#"Answers a query about the unified shared memory that an address lies in.
+
+- `param_name`: One of [`cl_mem_info_intel`].
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `ptr`: Any address. It is not read. May be null.
 - `param_value`: Room for `param_value_size` bytes. May be null to ask for the size alone.
 - `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null.
 
@@ -3335,26 +3523,36 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clSetKernelArgMemPointerINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
-
-# Safety
-
-- Each handle is of a live object.
-
-# Errors
-
-It returns [`CL_SUCCESS`], or, among others:
-
-- [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
-- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
-- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemFillINTEL) => { r#"- `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
+    (clSetKernelArgMemPointerINTEL) => { r#"Sets a kernel's `global` or `constant` pointer to an address in unified shared memory.
 
 Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `arg_value`: The address itself, anywhere in an allocation that lasts until the launches that use it are complete. May be null.
+- No other thread changes, clones or enqueues the same kernel meanwhile.
+
+# Errors
+
+It returns [`CL_SUCCESS`], or, among others:
+
+- [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
+- [`CL_INVALID_ARG_INDEX`]: the kernel has no such parameter.
+- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
+- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
+    (clEnqueueMemFillINTEL) => { r#"Fills `size` bytes of unified shared memory with copies of a pattern.
+
+- `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
+
+It returns at once; the command runs later.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+
+# Safety
+
+- Each handle is of a live object.
+- `dst_ptr`: Room for `size` bytes, aligned to the pattern, and allocated until the command is complete. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
@@ -3365,13 +3563,47 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_VALUE`]: a pointer is null or misaligned; `pattern_size` is invalid, or does not divide `size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemcpyINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clEnqueueMemcpyINTEL) => { r#"Copies `size` bytes between any two of unified shared memory and host memory.
+
+If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `dst_ptr`: Room for `size` bytes. Not null.
+- `src_ptr`: `size` bytes. Not null.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Until the command is complete, both stay allocated, nothing changes the source, and nothing else uses the destination.
+
+# Errors
+
+It returns [`CL_SUCCESS`], or, among others:
+
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
+- [`CL_INVALID_VALUE`]: a pointer is null.
+- [`CL_MEM_COPY_OVERLAP`]: the two overlap.
+- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
+- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
+    (clEnqueueMemAdviseINTEL) => { r#"Gives the driver a hint on how a range of unified shared memory will be used.
+
+It returns at once; the command runs later.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+
+# Safety
+
+- Each handle is of a live object.
+- `ptr`: `size` bytes of an allocation. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3381,13 +3613,19 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemAdviseINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clEnqueueMigrateMemINTEL) => { r#"Moves a range of shared memory to the queue's device, or to the host, ahead of its use.
+
+It returns at once; the command runs later.
+
+Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `ptr`: `size` bytes of an allocation. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3397,13 +3635,19 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMigrateMemINTEL) => { r#"Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (clEnqueueMemsetINTEL) => { r#"Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it.
+
+It returns at once; the command runs later.
+
+Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `dst_ptr`: Room for `size` bytes, aligned to the pattern, and allocated until the command is complete. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3413,25 +3657,12 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemsetINTEL) => { r#"Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    (intel_create_buffer_with_properties) => { r#"Buffers with a list of properties, before OpenCL 3.0.
 
-# Safety
-
-- Each handle is of a live object.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
-- `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-
-# Errors
-
-It returns [`CL_SUCCESS`], or, among others:
-
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
-- [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
-- [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
-- [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (intel_create_buffer_with_properties) => { r#"Extension `cl_intel_create_buffer_with_properties`.
+Extension `cl_intel_create_buffer_with_properties`.
 
 `ext::intel_create_buffer_with_properties::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 
@@ -3439,13 +3670,22 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clCreateBufferWithPropertiesINTEL`](crate::ext::intel_create_buffer_with_properties::Functions::clCreateBufferWithPropertiesINTEL()) |  |"# };
-    (clCreateBufferWithPropertiesINTEL) => { r#"Extension `cl_intel_create_buffer_with_properties`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
+| [`clCreateBufferWithPropertiesINTEL`](crate::ext::intel_create_buffer_with_properties::Functions::clCreateBufferWithPropertiesINTEL()) | Creates a buffer as [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties) does, on a platform from before OpenCL 3.0. |"# };
+    (clCreateBufferWithPropertiesINTEL) => { r#"Creates a buffer as [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties) does, on a platform from before OpenCL 3.0.
+
+Without host memory, its contents start undefined. A driver may allocate only at first use, and fail there.
+
+- `flags`: Bits of [`cl_mem_flags`]. 0 means [`CL_MEM_READ_WRITE`].
+
+Extension `cl_intel_create_buffer_with_properties`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 
 # Safety
 
 - Each handle is of a live object.
+- `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. Only extensions define keys. May be null.
+- `host_ptr`: `size` bytes. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 - `errcode_ret`: Room for one value. May be null.
+- With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) tells when), and the host touches it only while it is mapped.
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -3453,9 +3693,16 @@ It returns [`CL_SUCCESS`], or, among others:
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_BUFFER_SIZE`]: `size` is 0, or exceeds every device's [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`], or exceeds the SVM allocation at `host_ptr`.
+- [`CL_INVALID_HOST_PTR`]: `host_ptr` is null and `flags` asks for it, or the reverse.
+- [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+- [`CL_INVALID_VALUE`]: `flags` has unknown bits, or bits that contradict each other.
+- [`CL_MEM_OBJECT_ALLOCATION_FAILURE`]: there is no room for a memory object's storage.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (intel_program_scope_host_pipe) => { r#"Extension `cl_intel_program_scope_host_pipe`.
+    (intel_program_scope_host_pipe) => { r#"Pipes between the host and running kernels.
+
+Extension `cl_intel_program_scope_host_pipe`.
 
 `ext::intel_program_scope_host_pipe::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
@@ -3463,22 +3710,28 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 | Name | Meaning |
 |---|---|
-| [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) |  |
-| [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) |  |
+| [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads `size` bytes from a pipe that a program declares. |
+| [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes `size` bytes to a pipe that a program declares. |
 
 # Constants
 
-| Name | Meaning |
-|---|---|
-| [`CL_COMMAND_READ_HOST_PIPE_INTEL`] |  |
-| [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  |
-| [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] |  |
-| [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] |  |"# };
-    (clEnqueueReadHostPipeINTEL) => { r#"Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
+| Name | Answer | Meaning |
+|---|---|---|
+| [`CL_COMMAND_READ_HOST_PIPE_INTEL`] |  | The command of [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()). |
+| [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  | The command of [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()). |
+| [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] | `usize` | How many pipes to the host the program declares. |
+| [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] | `text` | The names of those pipes, with semicolons between. |"# };
+    (clEnqueueReadHostPipeINTEL) => { r#"Reads `size` bytes from a pipe that a program declares.
+
+If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
+
+Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
+- `pipe_symbol`: NUL-terminated text. The name of the pipe's variable. Not null.
+- `ptr`: Room for `size` bytes. They stay allocated until the command is complete. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3489,13 +3742,21 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_PROGRAM`]: `program` is no valid program.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueWriteHostPipeINTEL) => { r#"Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
+    (clEnqueueWriteHostPipeINTEL) => { r#"Writes `size` bytes to a pipe that a program declares.
+
+If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
+
+Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
+- `pipe_symbol`: NUL-terminated text. The name of the pipe's variable. Not null.
+- `ptr`: `size` bytes. They stay allocated until the command is complete. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
@@ -3506,6 +3767,8 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_PROGRAM`]: `program` is no valid program.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
+- [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (ext_image_requirements_info) => { r#"The size and alignments that an image would need.
@@ -3602,7 +3865,9 @@ Extension `cl_loader_info`. [Reference](https://registry.khronos.org/OpenCL/exte
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`."# };
-    (pocl_content_size) => { r#"Extension `cl_pocl_content_size`.
+    (pocl_content_size) => { r#"Buffers of which only a first part is transferred.
+
+Extension `cl_pocl_content_size`.
 
 `ext::pocl_content_size::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 
@@ -3610,8 +3875,12 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clSetContentSizeBufferPoCL`](crate::ext::pocl_content_size::Functions::clSetContentSizeBufferPoCL()) |  |"# };
-    (clSetContentSizeBufferPoCL) => { r#"Extension `cl_pocl_content_size`. [Reference](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
+| [`clSetContentSizeBufferPoCL`](crate::ext::pocl_content_size::Functions::clSetContentSizeBufferPoCL()) | Names a second buffer that holds how many bytes of the first matter, so that transfers can leave the rest out. |"# };
+    (clSetContentSizeBufferPoCL) => { r#"Names a second buffer that holds how many bytes of the first matter, so that transfers can leave the rest out.
+
+- `content_size_buffer`: It starts with that count as a little-endian `u64`, which the program keeps true.
+
+Extension `cl_pocl_content_size`. [Reference](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 
 # Safety
 
@@ -3667,7 +3936,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (img_cancel_command) => { r#"Extension `cl_img_cancel_command`.
+    (img_cancel_command) => { r#"Cancelling commands that have not started.
+
+Extension `cl_img_cancel_command`.
 
 `ext::img_cancel_command::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
@@ -3675,18 +3946,21 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) |  |
+| [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels commands that have not started, and those that wait for them. |
 
 # Constants
 
 | Name | Meaning |
 |---|---|
 | [`CL_CANCELLED_IMG`] | An event's status: [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) cancelled its command. |"# };
-    (clCancelCommandsIMG) => { r#"Extension `cl_img_cancel_command`. [Reference](https://registry.khronos.org/OpenCL/)
+    (clCancelCommandsIMG) => { r#"Cancels commands that have not started, and those that wait for them.
+
+Extension `cl_img_cancel_command`. [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
+- `event_list`: `num_events_in_list` elements. May be null exactly when the count is 0.
 
 # Errors
 
@@ -3695,7 +3969,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_EVENT`]: an element of `event_list` is no valid event.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (qcom_perf_hint) => { r#"Extension `cl_qcom_perf_hint`.
+    (qcom_perf_hint) => { r#"A context's balance of speed and power.
+
+Extension `cl_qcom_perf_hint`.
 
 `ext::qcom_perf_hint::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 
@@ -3703,23 +3979,25 @@ It returns [`CL_SUCCESS`], or, among others:
 
 | Name | Meaning |
 |---|---|
-| [`clSetPerfHintQCOM`](crate::ext::qcom_perf_hint::Functions::clSetPerfHintQCOM()) |  |
+| [`clSetPerfHintQCOM`](crate::ext::qcom_perf_hint::Functions::clSetPerfHintQCOM()) | Changes a context's balance of speed and power. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| [`cl_perf_hint_qcom`] |  |
+| [`cl_perf_hint_qcom`] | A balance of speed and power. |
 
 # Constants
 
 | Name | Meaning |
 |---|---|
-| [`CL_PERF_HINT_HIGH_QCOM`] |  |
-| [`CL_PERF_HINT_NORMAL_QCOM`] |  |
-| [`CL_PERF_HINT_LOW_QCOM`] |  |
-| [`CL_CONTEXT_PERF_HINT_QCOM`] |  |"# };
-    (clSetPerfHintQCOM) => { r#"Extension `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
+| [`CL_PERF_HINT_HIGH_QCOM`] | The most speed. |
+| [`CL_PERF_HINT_NORMAL_QCOM`] | A balance of speed and power. |
+| [`CL_PERF_HINT_LOW_QCOM`] | The least power. |
+| [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |"# };
+    (clSetPerfHintQCOM) => { r#"Changes a context's balance of speed and power.
+
+Extension `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 
 # Safety
 

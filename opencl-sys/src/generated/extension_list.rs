@@ -468,6 +468,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_APPLE_SetMemObjectDestructor`.
         mod apple_setmemobjectdestructor("cl_APPLE_SetMemObjectDestructor", None) {
+            /// Has a function called when the memory object is deleted, as `clSetMemObjectDestructorCallback` does.
+            ///
             /// Extension `cl_APPLE_SetMemObjectDestructor`.
             fn clSetMemObjectDestructorAPPLE(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int
             { pointer: clSetMemObjectDestructorAPPLE_fn, slot: None, }
@@ -475,14 +477,20 @@ macro_rules! with_extensions {
 
         /// Extension `cl_APPLE_ContextLoggingFunctions`.
         mod apple_contextloggingfunctions("cl_APPLE_ContextLoggingFunctions", None) {
+            /// Writes an error's message to the system's log. It is a callback for `clCreateContext`.
+            ///
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             fn clLogMessagesToSystemLogAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
             { pointer: clLogMessagesToSystemLogAPPLE_fn, slot: None, }
 
+            /// Writes an error's message to standard output. It is a callback for `clCreateContext`.
+            ///
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             fn clLogMessagesToStdoutAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
             { pointer: clLogMessagesToStdoutAPPLE_fn, slot: None, }
 
+            /// Writes an error's message to standard error. It is a callback for `clCreateContext`.
+            ///
             /// Extension `cl_APPLE_ContextLoggingFunctions`.
             fn clLogMessagesToStderrAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void) -> ()
             { pointer: clLogMessagesToStderrAPPLE_fn, slot: None, }
@@ -568,6 +576,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_qcom_ext_host_ptr`.
         mod qcom_ext_host_ptr("cl_qcom_ext_host_ptr", None) {
+            /// Tells the pitches that an image over ION or Android memory must have.
+            ///
             /// Extension `cl_qcom_ext_host_ptr`.
             fn clGetDeviceImageInfoQCOM(device: cl_device_id, image_width: usize, image_height: usize, image_format: *const cl_image_format, param_name: cl_image_pitch_info_qcom, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
             { pointer: clGetDeviceImageInfoQCOM_fn, slot: None, }
@@ -575,10 +585,14 @@ macro_rules! with_extensions {
 
         /// Extension `cl_img_use_gralloc_ptr`.
         mod img_use_gralloc_ptr("cl_img_use_gralloc_ptr", None) {
+            /// Takes objects over Android's gralloc memory over, so that later commands may use them.
+            ///
             /// Extension `cl_img_use_gralloc_ptr`.
             fn clEnqueueAcquireGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueAcquireGrallocObjectsIMG_fn, slot: None, }
 
+            /// Hands objects over Android's gralloc memory back.
+            ///
             /// Extension `cl_img_use_gralloc_ptr`.
             fn clEnqueueReleaseGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueReleaseGrallocObjectsIMG_fn, slot: None, }
@@ -586,6 +600,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_img_generate_mipmap`.
         mod img_generate_mipmap("cl_img_generate_mipmap", None) {
+            /// Computes an image's mip levels from level 0 of another, or of itself.
+            ///
             /// Extension `cl_img_generate_mipmap`.
             fn clEnqueueGenerateMipmapIMG(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: *const usize, mip_region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueGenerateMipmapIMG_fn, slot: None, }
@@ -683,6 +699,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_arm_import_memory`.
         mod arm_import_memory("cl_arm_import_memory", None) {
+            /// Creates a buffer over memory from elsewhere, with no copy.
+            ///
             /// Extension `cl_arm_import_memory`.
             fn clImportMemoryARM(context: cl_context, flags: cl_mem_flags, properties: *const cl_import_properties_arm, memory: *mut c_void, size: usize, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clImportMemoryARM_fn, slot: None, errcode: errcode_ret, }
@@ -690,38 +708,56 @@ macro_rules! with_extensions {
 
         /// Extension `cl_arm_shared_virtual_memory`.
         mod arm_shared_virtual_memory("cl_arm_shared_virtual_memory", None) {
+            /// Allocates shared virtual memory as `clSVMAlloc` does, and returns its address or null.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clSVMAllocARM(context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> *mut c_void
             { pointer: clSVMAllocARM_fn, slot: None, }
 
+            /// Frees what `clSVMAllocARM` returned, at once.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clSVMFreeARM(context: cl_context, svm_pointer: *mut c_void) -> ()
             { pointer: clSVMFreeARM_fn, slot: None, }
 
+            /// Frees what `clSVMAllocARM` returned, when the queue gets that far.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clEnqueueSVMFreeARM(command_queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, pfn_free_func: Option<unsafe extern "system" fn(queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, user_data: *mut c_void)>, user_data: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueSVMFreeARM_fn, slot: None, }
 
+            /// Copies `size` bytes as `clEnqueueSVMMemcpy` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clEnqueueSVMMemcpyARM(command_queue: cl_command_queue, blocking_copy: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueSVMMemcpyARM_fn, slot: None, }
 
+            /// Fills `size` bytes as `clEnqueueSVMMemFill` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clEnqueueSVMMemFillARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueSVMMemFillARM_fn, slot: None, }
 
+            /// Lets the host use shared virtual memory, as `clEnqueueSVMMap` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clEnqueueSVMMapARM(command_queue: cl_command_queue, blocking_map: cl_bool, flags: cl_map_flags, svm_ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueSVMMapARM_fn, slot: None, }
 
+            /// Hands shared virtual memory back to the devices, as `clEnqueueSVMUnmap` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clEnqueueSVMUnmapARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueSVMUnmapARM_fn, slot: None, }
 
+            /// Sets a kernel's pointer argument, as `clSetKernelArgSVMPointer` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clSetKernelArgSVMPointerARM(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int
             { pointer: clSetKernelArgSVMPointerARM_fn, slot: None, }
 
+            /// Tells a kernel which shared virtual memory it reaches through pointers, as `clSetKernelExecInfo` does.
+            ///
             /// Extension `cl_arm_shared_virtual_memory`.
             fn clSetKernelExecInfoARM(kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value_size: usize, param_value: *const c_void) -> cl_int
             { pointer: clSetKernelExecInfoARM_fn, slot: None, }
@@ -729,18 +765,26 @@ macro_rules! with_extensions {
 
         /// Extension `cl_intel_accelerator`.
         mod intel_accelerator("cl_intel_accelerator", None) {
+            /// Creates an accelerator: the settings of a fixed-function unit, as an argument for a built-in kernel.
+            ///
             /// Extension `cl_intel_accelerator`.
             fn clCreateAcceleratorINTEL(context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor_size: usize, descriptor: *const c_void, errcode_ret: *mut cl_int) -> cl_accelerator_intel
             { pointer: clCreateAcceleratorINTEL_fn, slot: None, errcode: errcode_ret, }
 
+            /// Answers a query about an accelerator, such as its type.
+            ///
             /// Extension `cl_intel_accelerator`.
             fn clGetAcceleratorInfoINTEL(accelerator: cl_accelerator_intel, param_name: cl_accelerator_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
             { pointer: clGetAcceleratorInfoINTEL_fn, slot: None, }
 
+            /// Adds a reference to an accelerator.
+            ///
             /// Extension `cl_intel_accelerator`.
             fn clRetainAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int
             { pointer: clRetainAcceleratorINTEL_fn, slot: None, }
 
+            /// Gives up a reference to an accelerator.
+            ///
             /// Extension `cl_intel_accelerator`.
             fn clReleaseAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int
             { pointer: clReleaseAcceleratorINTEL_fn, slot: None, }
@@ -748,50 +792,75 @@ macro_rules! with_extensions {
 
         /// Extension `cl_intel_unified_shared_memory`.
         mod intel_unified_shared_memory("cl_intel_unified_shared_memory", None) {
+            /// Allocates `size` bytes on the host that the context's devices can use too, and returns their address.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clHostMemAllocINTEL(context: cl_context, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
             { pointer: clHostMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
+            /// Allocates `size` bytes on one device, and returns their address, which the host cannot read through.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clDeviceMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
             { pointer: clDeviceMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
+            /// Allocates `size` bytes that move between the host and a device as they are used, and returns their address.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clSharedMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void
             { pointer: clSharedMemAllocINTEL_fn, slot: None, errcode: errcode_ret, }
 
+            /// Frees an allocation of unified shared memory at once.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clMemFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int
             { pointer: clMemFreeINTEL_fn, slot: None, }
 
+            /// Waits for the commands that use an allocation of unified shared memory, and frees it.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clMemBlockingFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int
             { pointer: clMemBlockingFreeINTEL_fn, slot: None, }
 
+            /// Answers a query about the unified shared memory that an address lies in.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clGetMemAllocInfoINTEL(context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
             { pointer: clGetMemAllocInfoINTEL_fn, slot: None, }
 
+            /// Sets a kernel's `global` or `constant` pointer to an address in unified shared memory.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clSetKernelArgMemPointerINTEL(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int
             { pointer: clSetKernelArgMemPointerINTEL_fn, slot: None, }
 
+            /// Fills `size` bytes of unified shared memory with copies of a pattern.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemFillINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueMemFillINTEL_fn, slot: None, }
 
+            /// Copies `size` bytes between any two of unified shared memory and host memory.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemcpyINTEL(command_queue: cl_command_queue, blocking: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueMemcpyINTEL_fn, slot: None, }
 
+            /// Gives the driver a hint on how a range of unified shared memory will be used.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemAdviseINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueMemAdviseINTEL_fn, slot: None, }
 
+            /// Moves a range of shared memory to the queue's device, or to the host, ahead of its use.
+            ///
             /// Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2.
             fn clEnqueueMigrateMemINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, flags: cl_mem_migration_flags, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { feature: "CL_VERSION_1_2", pointer: clEnqueueMigrateMemINTEL_fn, slot: None, }
 
+            /// Sets `size` bytes of unified shared memory to the low byte of `value`. `clEnqueueMemFillINTEL` has replaced
+            /// it.
+            ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemsetINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, value: cl_int, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueMemsetINTEL_fn, slot: None, }
@@ -799,6 +868,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_intel_create_buffer_with_properties`.
         mod intel_create_buffer_with_properties("cl_intel_create_buffer_with_properties", None) {
+            /// Creates a buffer as `clCreateBufferWithProperties` does, on a platform from before OpenCL 3.0.
+            ///
             /// Extension `cl_intel_create_buffer_with_properties`.
             fn clCreateBufferWithPropertiesINTEL(context: cl_context, properties: *const cl_mem_properties_intel, flags: cl_mem_flags, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem
             { pointer: clCreateBufferWithPropertiesINTEL_fn, slot: None, errcode: errcode_ret, }
@@ -806,10 +877,14 @@ macro_rules! with_extensions {
 
         /// Extension `cl_intel_program_scope_host_pipe`.
         mod intel_program_scope_host_pipe("cl_intel_program_scope_host_pipe", None) {
+            /// Reads `size` bytes from a pipe that a program declares.
+            ///
             /// Extension `cl_intel_program_scope_host_pipe`.
             fn clEnqueueReadHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_read: cl_bool, ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueReadHostPipeINTEL_fn, slot: None, }
 
+            /// Writes `size` bytes to a pipe that a program declares.
+            ///
             /// Extension `cl_intel_program_scope_host_pipe`.
             fn clEnqueueWriteHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_write: cl_bool, ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueWriteHostPipeINTEL_fn, slot: None, }
@@ -836,6 +911,9 @@ macro_rules! with_extensions {
 
         /// Extension `cl_pocl_content_size`.
         mod pocl_content_size("cl_pocl_content_size", None) {
+            /// Names a second buffer that holds how many bytes of the first matter, so that transfers can leave the rest
+            /// out.
+            ///
             /// Extension `cl_pocl_content_size`.
             fn clSetContentSizeBufferPoCL(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int
             { pointer: clSetContentSizeBufferPoCL_fn, slot: None, }
@@ -852,6 +930,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_img_cancel_command`.
         mod img_cancel_command("cl_img_cancel_command", None) {
+            /// Cancels commands that have not started, and those that wait for them.
+            ///
             /// Extension `cl_img_cancel_command`.
             fn clCancelCommandsIMG(event_list: *const cl_event, num_events_in_list: usize) -> cl_int
             { pointer: clCancelCommandsIMG_fn, slot: None, }
@@ -859,6 +939,8 @@ macro_rules! with_extensions {
 
         /// Extension `cl_qcom_perf_hint`.
         mod qcom_perf_hint("cl_qcom_perf_hint", None) {
+            /// Changes a context's balance of speed and power.
+            ///
             /// Extension `cl_qcom_perf_hint`.
             fn clSetPerfHintQCOM(context: cl_context, perf_hint: cl_perf_hint_qcom) -> cl_int
             { pointer: clSetPerfHintQCOM_fn, slot: None, }

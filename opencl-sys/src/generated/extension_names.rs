@@ -748,6 +748,8 @@ pub const CL_KHR_FP16_EXTENSION_NAME: &str = "cl_khr_fp16";
 /// Extension `cl_khr_fp16`.
 pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Callbacks for a memory object's deletion, on OpenCL 1.0.
+///
 /// Extension `cl_APPLE_SetMemObjectDestructor`.
 ///
 /// `ext::apple_setmemobjectdestructor::Functions::load` gives a platform's table of its functions.
@@ -757,7 +759,7 @@ pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clSetMemObjectDestructorAPPLE`](crate::ext::apple_setmemobjectdestructor::Functions::clSetMemObjectDestructorAPPLE()) |  |
+/// | [`clSetMemObjectDestructorAPPLE`](crate::ext::apple_setmemobjectdestructor::Functions::clSetMemObjectDestructorAPPLE()) | Has a function called when the memory object is deleted, as [`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) does. |
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME: &str = "cl_APPLE_SetMemObjectDestructor";
 
 /// The revision of [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME) that
@@ -766,6 +768,8 @@ pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME: &str = "cl_APPLE_SetMe
 /// Extension `cl_APPLE_SetMemObjectDestructor`.
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_VERSION: cl_version = 0;
 
+/// Ready-made callbacks that log a context's errors.
+///
 /// Extension `cl_APPLE_ContextLoggingFunctions`.
 ///
 /// `ext::apple_contextloggingfunctions::Functions::load` gives a platform's table of its functions.
@@ -775,9 +779,9 @@ pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clLogMessagesToSystemLogAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToSystemLogAPPLE()) |  |
-/// | [`clLogMessagesToStdoutAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStdoutAPPLE()) |  |
-/// | [`clLogMessagesToStderrAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStderrAPPLE()) |  |
+/// | [`clLogMessagesToSystemLogAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToSystemLogAPPLE()) | Writes an error's message to the system's log. It is a callback for [`clCreateContext`](crate::clCreateContext). |
+/// | [`clLogMessagesToStdoutAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStdoutAPPLE()) | Writes an error's message to standard output. It is a callback for [`clCreateContext`](crate::clCreateContext). |
+/// | [`clLogMessagesToStderrAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStderrAPPLE()) | Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext). |
 pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME: &str = "cl_APPLE_ContextLoggingFunctions";
 
 /// The revision of [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME) that
@@ -961,23 +965,25 @@ pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME: &str = "cl_khr_create_comm
 /// Extension `cl_khr_create_command_queue`.
 pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Queries about an NVIDIA device's hardware.
+///
 /// Extension `cl_nv_device_attribute_query`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`] |  |
-/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`] |  |
-/// | [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`] |  |
-/// | [`CL_DEVICE_WARP_SIZE_NV`] |  |
-/// | [`CL_DEVICE_GPU_OVERLAP_NV`] |  |
-/// | [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`] |  |
-/// | [`CL_DEVICE_INTEGRATED_MEMORY_NV`] |  |
-/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] |  |
-/// | [`CL_DEVICE_PCI_BUS_ID_NV`] |  |
-/// | [`CL_DEVICE_PCI_SLOT_ID_NV`] |  |
-/// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`] | `cl_uint` | The major number of its CUDA compute capability. |
+/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`] | `cl_uint` | The minor number of its CUDA compute capability. |
+/// | [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`] | `cl_uint` | The 32-bit registers that a work-group can have. |
+/// | [`CL_DEVICE_WARP_SIZE_NV`] | `cl_uint` | The work-items that run in step. |
+/// | [`CL_DEVICE_GPU_OVERLAP_NV`] | `cl_bool` | Whether it can copy while a kernel runs. |
+/// | [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`] | `cl_bool` | Whether a kernel that runs long is killed. |
+/// | [`CL_DEVICE_INTEGRATED_MEMORY_NV`] | `cl_bool` | Whether its memory is the host's. |
+/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | Its copy engines. |
+/// | [`CL_DEVICE_PCI_BUS_ID_NV`] | `cl_uint` | The number of its PCI bus. |
+/// | [`CL_DEVICE_PCI_SLOT_ID_NV`] | `cl_uint` | Its slot on that bus. |
+/// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] | `cl_uint` | The number of its PCI domain. |
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_nv_device_attribute_query";
 
 /// The revision of [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that these
@@ -986,40 +992,42 @@ pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_nv_device_attr
 /// Extension `cl_nv_device_attribute_query`.
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
+/// Queries about an AMD device's hardware.
+///
 /// Extension `cl_amd_device_attribute_query`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_amd_device_topology`] |  |
+/// | [`cl_amd_device_topology`] | An AMD device's address on the PCI bus. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`] |  |
-/// | [`CL_DEVICE_TOPOLOGY_AMD`] |  |
-/// | [`CL_DEVICE_BOARD_NAME_AMD`] |  |
-/// | [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`] |  |
-/// | [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`] |  |
-/// | [`CL_DEVICE_SIMD_WIDTH_AMD`] |  |
-/// | [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`] |  |
-/// | [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`] |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`] |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`] |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`] |  |
-/// | [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`] |  |
-/// | [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`] |  |
-/// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] |  |
-/// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] |  |
-/// | [`CL_DEVICE_GFXIP_MINOR_AMD`] |  |
-/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] |  |
-/// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] |  |
-/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] |  |
-/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] |  |
-/// | [`CL_DEVICE_PCIE_ID_AMD`] |  |
-/// | [`CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`] | `cl_ulong` | The nanoseconds from the epoch to the zero of its profiling clock. |
+/// | [`CL_DEVICE_TOPOLOGY_AMD`] | `cl_amd_device_topology` | Its address on the PCI bus. |
+/// | [`CL_DEVICE_BOARD_NAME_AMD`] | `text` | The name that the card is sold under. |
+/// | [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`] | `[usize]` | Its free memory in KiB: in all, and then in the largest block. |
+/// | [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`] | `cl_uint` | The SIMD units in a compute unit. |
+/// | [`CL_DEVICE_SIMD_WIDTH_AMD`] | `cl_uint` | The lanes of a SIMD unit. |
+/// | [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`] | `cl_uint` | The operations in one instruction of a lane. |
+/// | [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`] | `cl_uint` | The work-items that run in step. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`] | `cl_uint` | The channels of its memory. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`] | `cl_uint` | The banks in a channel. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`] | `cl_uint` | A bank's width in bytes. |
+/// | [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`] | `cl_uint` | The bytes of local memory in a compute unit. |
+/// | [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`] | `cl_uint` | The banks of local memory. |
+/// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] | `cl_bool` | Whether it can trace its threads. |
+/// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] | `cl_uint` | The major number of its architecture. |
+/// | [`CL_DEVICE_GFXIP_MINOR_AMD`] | `cl_uint` | The minor number of its architecture. |
+/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | The queues that its hardware runs side by side. |
+/// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] | `usize` | The size of work-group that suits it. |
+/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | The largest work-group that a kernel can require. |
+/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The bytes of `constant` memory that are fast. |
+/// | [`CL_DEVICE_PCIE_ID_AMD`] | `cl_uint` | Its PCI device ID. |
+/// | [`CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD`] |  | The [`cl_amd_device_topology`] is an address on the PCI bus. |
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_amd_device_attribute_query";
 
 /// The revision of [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that these
@@ -1028,14 +1036,16 @@ pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_amd_device_at
 /// Extension `cl_amd_device_attribute_query`.
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
+/// `printf` in kernels, with a callback for the text.
+///
 /// Extension `cl_arm_printf`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_PRINTF_CALLBACK_ARM`] |  |
-/// | [`CL_PRINTF_BUFFERSIZE_ARM`] |  |
+/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. |
+/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. |
 pub const CL_ARM_PRINTF_EXTENSION_NAME: &str = "cl_arm_printf";
 
 /// The revision of [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME) that these bindings follow.
@@ -1145,6 +1155,8 @@ pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME: &str = "cl_ext_cxx_for_opencl";
 /// Extension `cl_ext_cxx_for_opencl`.
 pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Memory objects over memory from elsewhere, with no copy.
+///
 /// Extension `cl_qcom_ext_host_ptr`.
 ///
 /// `ext::qcom_ext_host_ptr::Functions::load` gives a platform's table of its functions.
@@ -1154,28 +1166,28 @@ pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) |  |
+/// | [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the pitches that an image over ION or Android memory must have. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_image_pitch_info_qcom`] |  |
-/// | [`cl_mem_ext_host_ptr`] |  |
+/// | [`cl_image_pitch_info_qcom`] | A query of [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()). |
+/// | [`cl_mem_ext_host_ptr`] | How every structure starts that `host_ptr` points to with [`CL_MEM_EXT_HOST_PTR_QCOM`]. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_MEM_EXT_HOST_PTR_QCOM`] |  |
-/// | [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] |  |
-/// | [`CL_DEVICE_PAGE_SIZE_QCOM`] |  |
-/// | [`CL_IMAGE_ROW_ALIGNMENT_QCOM`] |  |
-/// | [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`] |  |
-/// | [`CL_MEM_HOST_UNCACHED_QCOM`] |  |
-/// | [`CL_MEM_HOST_WRITEBACK_QCOM`] |  |
-/// | [`CL_MEM_HOST_WRITETHROUGH_QCOM`] |  |
-/// | [`CL_MEM_HOST_WRITE_COMBINING_QCOM`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_MEM_EXT_HOST_PTR_QCOM`] |  | `host_ptr` points to a structure that starts with a [`cl_mem_ext_host_ptr`]. |
+/// | [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] | `usize` | The bytes to leave spare at the end of memory from elsewhere. |
+/// | [`CL_DEVICE_PAGE_SIZE_QCOM`] | `usize` | The alignment of memory from elsewhere, in bytes. |
+/// | [`CL_IMAGE_ROW_ALIGNMENT_QCOM`] | `cl_uint` | What the row pitch must be a multiple of. |
+/// | [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`] | `cl_uint` | What the slice pitch must be a multiple of. |
+/// | [`CL_MEM_HOST_UNCACHED_QCOM`] |  | The host's cache policy for the memory: uncached. |
+/// | [`CL_MEM_HOST_WRITEBACK_QCOM`] |  | The host's cache policy for the memory: writeback. |
+/// | [`CL_MEM_HOST_WRITETHROUGH_QCOM`] |  | The host's cache policy for the memory: writethrough. |
+/// | [`CL_MEM_HOST_WRITE_COMBINING_QCOM`] |  | The host's cache policy for the memory: write combining. |
 pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ext_host_ptr";
 
 /// The revision of [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME) that these bindings follow.
@@ -1183,13 +1195,15 @@ pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ext_host_ptr";
 /// Extension `cl_qcom_ext_host_ptr`.
 pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory from elsewhere that stays coherent with the host's cache.
+///
 /// Extension `cl_qcom_ext_host_ptr_iocoherent`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_HOST_IOCOHERENT_QCOM`] |  |
+/// | [`CL_MEM_HOST_IOCOHERENT_QCOM`] | The host's cache policy for the memory: iocoherent. |
 pub const CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME: &str = "cl_qcom_ext_host_ptr_iocoherent";
 
 /// The revision of [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME) that
@@ -1198,19 +1212,21 @@ pub const CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME: &str = "cl_qcom_ext_ho
 /// Extension `cl_qcom_ext_host_ptr_iocoherent`.
 pub const CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory objects over ION allocations.
+///
 /// Extension `cl_qcom_ion_host_ptr`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_mem_ion_host_ptr`] |  |
+/// | [`cl_mem_ion_host_ptr`] | An ION allocation to make a memory object over. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_ION_HOST_PTR_QCOM`] |  |
+/// | [`CL_MEM_ION_HOST_PTR_QCOM`] | The structure is a [`cl_mem_ion_host_ptr`]. |
 pub const CL_QCOM_ION_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ion_host_ptr";
 
 /// The revision of [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME) that these bindings follow.
@@ -1218,19 +1234,21 @@ pub const CL_QCOM_ION_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ion_host_ptr";
 /// Extension `cl_qcom_ion_host_ptr`.
 pub const CL_QCOM_ION_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory objects over Android's native buffers.
+///
 /// Extension `cl_qcom_android_native_buffer_host_ptr`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_mem_android_native_buffer_host_ptr`] |  |
+/// | [`cl_mem_android_native_buffer_host_ptr`] | An Android native buffer to make a memory object over. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_ANDROID_NATIVE_BUFFER_HOST_PTR_QCOM`] |  |
+/// | [`CL_MEM_ANDROID_NATIVE_BUFFER_HOST_PTR_QCOM`] | The structure is a [`cl_mem_android_native_buffer_host_ptr`]. |
 pub const CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_android_native_buffer_host_ptr";
 
 /// The revision of
@@ -1240,14 +1258,16 @@ pub const CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom
 /// Extension `cl_qcom_android_native_buffer_host_ptr`.
 pub const CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
+/// Images in the formats NV21 and YV12.
+///
 /// Extension `cl_img_yuv_image`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_NV21_IMG`] |  |
-/// | [`CL_YV12_IMG`] |  |
+/// | [`CL_NV21_IMG`] | YUV 4:2:0 in two planes: Y, and then V and U in turn. |
+/// | [`CL_YV12_IMG`] | YUV 4:2:0 in three planes: Y, V and U. |
 pub const CL_IMG_YUV_IMAGE_EXTENSION_NAME: &str = "cl_img_yuv_image";
 
 /// The revision of [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME) that these bindings follow.
@@ -1255,14 +1275,16 @@ pub const CL_IMG_YUV_IMAGE_EXTENSION_NAME: &str = "cl_img_yuv_image";
 /// Extension `cl_img_yuv_image`.
 pub const CL_IMG_YUV_IMAGE_EXTENSION_VERSION: cl_version = 0;
 
+/// The choice of whether the host caches a memory object.
+///
 /// Extension `cl_img_cached_allocations`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG`] |  |
-/// | [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`] |  |
+/// | [`CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG`] | The host's view of the object is uncached. |
+/// | [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`] | The host's view of the object is cached. |
 pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME: &str = "cl_img_cached_allocations";
 
 /// The revision of [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME) that these bindings
@@ -1271,6 +1293,8 @@ pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME: &str = "cl_img_cached_alloca
 /// Extension `cl_img_cached_allocations`.
 pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory objects over Android's gralloc memory.
+///
 /// Extension `cl_img_use_gralloc_ptr`.
 ///
 /// `ext::img_use_gralloc_ptr::Functions::load` gives a platform's table of its functions.
@@ -1280,8 +1304,8 @@ pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) |  |
-/// | [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) |  |
+/// | [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Takes objects over Android's gralloc memory over, so that later commands may use them. |
+/// | [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands objects over Android's gralloc memory back. |
 ///
 /// # Constants
 ///
@@ -1289,7 +1313,7 @@ pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_VERSION: cl_version = 0;
 /// |---|---|
 /// | [`CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG`] | The gralloc object was used without being acquired. |
 /// | [`CL_INVALID_GRALLOC_OBJECT_IMG`] | The memory object was not made from a gralloc allocation. |
-/// | [`CL_MEM_USE_GRALLOC_PTR_IMG`] |  |
+/// | [`CL_MEM_USE_GRALLOC_PTR_IMG`] | `host_ptr` is the handle of Android's gralloc memory. |
 /// | [`CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG`] | The command that takes this API's shared objects over. |
 /// | [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`] | The command that hands this API's shared objects back. |
 pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME: &str = "cl_img_use_gralloc_ptr";
@@ -1299,6 +1323,8 @@ pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME: &str = "cl_img_use_gralloc_ptr"
 /// Extension `cl_img_use_gralloc_ptr`.
 pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_VERSION: cl_version = 0;
 
+/// Mip levels computed on the device.
+///
 /// Extension `cl_img_generate_mipmap`.
 ///
 /// `ext::img_generate_mipmap::Functions::load` gives a platform's table of its functions.
@@ -1308,21 +1334,21 @@ pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()) |  |
+/// | [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()) | Computes an image's mip levels from level 0 of another, or of itself. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_mipmap_filter_mode_img`] |  |
+/// | [`cl_mipmap_filter_mode_img`] | How one mip level is computed from the last. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MIPMAP_FILTER_ANY_IMG`] |  |
-/// | [`CL_MIPMAP_FILTER_BOX_IMG`] |  |
-/// | [`CL_COMMAND_GENERATE_MIPMAP_IMG`] |  |
+/// | [`CL_MIPMAP_FILTER_ANY_IMG`] | Whichever filter the device likes. |
+/// | [`CL_MIPMAP_FILTER_BOX_IMG`] | The mean of the pixels that one covers. |
+/// | [`CL_COMMAND_GENERATE_MIPMAP_IMG`] | The command of [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()). |
 pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME: &str = "cl_img_generate_mipmap";
 
 /// The revision of [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME) that these bindings follow.
@@ -1330,20 +1356,22 @@ pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME: &str = "cl_img_generate_mipmap"
 /// Extension `cl_img_generate_mipmap`.
 pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_VERSION: cl_version = 0;
 
+/// The choice of where a buffer lies and how it is cached.
+///
 /// Extension `cl_img_mem_properties`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_IMG`] |  |
-/// | [`CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG`] |  |
-/// | [`CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG`] |  |
-/// | [`CL_MEM_ALLOC_GPU_CACHED_IMG`] |  |
-/// | [`CL_MEM_ALLOC_CPU_LOCAL_IMG`] |  |
-/// | [`CL_MEM_ALLOC_GPU_LOCAL_IMG`] |  |
-/// | [`CL_MEM_ALLOC_GPU_PRIVATE_IMG`] |  |
-/// | [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_MEM_ALLOC_FLAGS_IMG`] |  | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. |
+/// | [`CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG`] |  | The buffer may exceed [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`]. |
+/// | [`CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG`] |  | The GPU combines its writes to the buffer. |
+/// | [`CL_MEM_ALLOC_GPU_CACHED_IMG`] |  | The GPU caches the buffer. |
+/// | [`CL_MEM_ALLOC_CPU_LOCAL_IMG`] |  | The buffer lies in the CPU's memory, which the GPU reaches too. |
+/// | [`CL_MEM_ALLOC_GPU_LOCAL_IMG`] |  | The buffer lies in the GPU's memory, which the CPU reaches too. |
+/// | [`CL_MEM_ALLOC_GPU_PRIVATE_IMG`] |  | The buffer lies in memory that only the GPU reaches. |
+/// | [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`] | `cl_bitfield` | The bits that it takes after [`CL_MEM_ALLOC_FLAGS_IMG`]. |
 pub const CL_IMG_MEM_PROPERTIES_EXTENSION_NAME: &str = "cl_img_mem_properties";
 
 /// The revision of [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME) that these bindings follow.
@@ -1855,6 +1883,8 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_NAME: &str = "cl_khr_semaphore";
 /// Extension `cl_khr_semaphore`.
 pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Buffers over memory from elsewhere, with no copy.
+///
 /// Extension `cl_arm_import_memory`.
 ///
 /// `ext::arm_import_memory::Functions::load` gives a platform's table of its functions.
@@ -1864,26 +1894,26 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()) |  |
+/// | [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()) | Creates a buffer over memory from elsewhere, with no copy. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_import_properties_arm`] |  |
+/// | [`cl_import_properties_arm`] | A key or value in the list of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_IMPORT_TYPE_ARM`] |  |
-/// | [`CL_IMPORT_TYPE_HOST_ARM`] |  |
-/// | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] |  |
-/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] |  |
-/// | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] |  |
-/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] |  |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] |  |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] |  |
+/// | [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. |
+/// | [`CL_IMPORT_TYPE_HOST_ARM`] | The memory is the process's own. |
+/// | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] | The memory is a Linux `dma_buf`. |
+/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. |
+/// | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] | The memory is an `AHardwareBuffer`. |
+/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |
 pub const CL_ARM_IMPORT_MEMORY_EXTENSION_NAME: &str = "cl_arm_import_memory";
 
 /// The revision of [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME) that these bindings follow.
@@ -1891,6 +1921,8 @@ pub const CL_ARM_IMPORT_MEMORY_EXTENSION_NAME: &str = "cl_arm_import_memory";
 /// Extension `cl_arm_import_memory`.
 pub const CL_ARM_IMPORT_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
+/// Shared virtual memory, before OpenCL 2.0.
+///
 /// Extension `cl_arm_shared_virtual_memory`.
 ///
 /// `ext::arm_shared_virtual_memory::Functions::load` gives a platform's table of its functions.
@@ -1900,15 +1932,15 @@ pub const CL_ARM_IMPORT_MEMORY_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) |  |
-/// | [`clSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMFreeARM()) |  |
-/// | [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()) |  |
-/// | [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()) |  |
-/// | [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()) |  |
-/// | [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()) |  |
-/// | [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()) |  |
-/// | [`clSetKernelArgSVMPointerARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelArgSVMPointerARM()) |  |
-/// | [`clSetKernelExecInfoARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelExecInfoARM()) |  |
+/// | [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) | Allocates shared virtual memory as [`clSVMAlloc`](crate::clSVMAlloc) does, and returns its address or null. |
+/// | [`clSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMFreeARM()) | Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, at once. |
+/// | [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()) | Frees what [`clSVMAllocARM`](crate::ext::arm_shared_virtual_memory::Functions::clSVMAllocARM()) returned, when the queue gets that far. |
+/// | [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()) | Copies `size` bytes as [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does. |
+/// | [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()) | Fills `size` bytes as [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does. |
+/// | [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()) | Lets the host use shared virtual memory, as [`clEnqueueSVMMap`](crate::clEnqueueSVMMap) does. |
+/// | [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()) | Hands shared virtual memory back to the devices, as [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap) does. |
+/// | [`clSetKernelArgSVMPointerARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelArgSVMPointerARM()) | Sets a kernel's pointer argument, as [`clSetKernelArgSVMPointer`](crate::clSetKernelArgSVMPointer) does. |
+/// | [`clSetKernelExecInfoARM`](crate::ext::arm_shared_virtual_memory::Functions::clSetKernelExecInfoARM()) | Tells a kernel which shared virtual memory it reaches through pointers, as [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) does. |
 ///
 /// # Types
 ///
@@ -1920,23 +1952,23 @@ pub const CL_ARM_IMPORT_MEMORY_EXTENSION_VERSION: cl_version = 0;
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_SVM_CAPABILITIES_ARM`] |  |
-/// | [`CL_MEM_USES_SVM_POINTER_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`] |  |
-/// | [`CL_COMMAND_SVM_FREE_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MEMCPY_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MEMFILL_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MAP_ARM`] |  |
-/// | [`CL_COMMAND_SVM_UNMAP_ARM`] |  |
-/// | [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it. |
-/// | [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`] | Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping. |
-/// | [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`] | Kernels can use any memory of the process. |
-/// | [`CL_DEVICE_SVM_ATOMICS_ARM`] | Atomics order accesses between the host and a running kernel. |
-/// | [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`] | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
-/// | [`CL_MEM_SVM_ATOMICS_ARM`] | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_SVM_CAPABILITIES_ARM`] | `cl_device_svm_capabilities_arm` | The kinds of shared virtual memory that it has. |
+/// | [`CL_MEM_USES_SVM_POINTER_ARM`] | `cl_bool` | Whether the buffer lies over shared virtual memory. |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`] |  | An array of pointers: the shared virtual memory that the kernel reaches other than through its arguments. |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`] |  | A [`cl_bool`]: whether the kernel uses pointers to any host memory. |
+/// | [`CL_COMMAND_SVM_FREE_ARM`] |  | The command of [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()). |
+/// | [`CL_COMMAND_SVM_MEMCPY_ARM`] |  | The command of [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()). |
+/// | [`CL_COMMAND_SVM_MEMFILL_ARM`] |  | The command of [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()). |
+/// | [`CL_COMMAND_SVM_MAP_ARM`] |  | The command of [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()). |
+/// | [`CL_COMMAND_SVM_UNMAP_ARM`] |  | The command of [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()). |
+/// | [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`] |  | Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it. |
+/// | [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`] |  | Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping. |
+/// | [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`] |  | Kernels can use any memory of the process. |
+/// | [`CL_DEVICE_SVM_ATOMICS_ARM`] |  | Atomics order accesses between the host and a running kernel. |
+/// | [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`] |  | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
+/// | [`CL_MEM_SVM_ATOMICS_ARM`] |  | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME: &str = "cl_arm_shared_virtual_memory";
 
 /// The revision of [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME) that these
@@ -1945,13 +1977,16 @@ pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME: &str = "cl_arm_shared_vir
 /// Extension `cl_arm_shared_virtual_memory`.
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
+/// The ID of the core that a work-group runs on, under the name that the headers give
+/// [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME).
+///
 /// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`] | `cl_ulong` | A bit for the ID of each of its cores. |
 pub const CL_ARM_GET_CORE_ID_EXTENSION_NAME: &str = "cl_arm_get_core_id";
 
 /// The revision of [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME) that these bindings follow.
@@ -1959,14 +1994,16 @@ pub const CL_ARM_GET_CORE_ID_EXTENSION_NAME: &str = "cl_arm_get_core_id";
 /// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
 pub const CL_ARM_GET_CORE_ID_EXTENSION_VERSION: cl_version = 0;
 
+/// The choice of a job slot for each queue.
+///
 /// Extension `cl_arm_job_slot_selection`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_JOB_SLOTS_ARM`] |  |
-/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_JOB_SLOTS_ARM`] | `cl_uint` | A bit for each of its job slots. |
+/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. |
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME: &str = "cl_arm_job_slot_selection";
 
 /// The revision of [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME) that these bindings
@@ -1975,37 +2012,39 @@ pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME: &str = "cl_arm_job_slot_sele
 /// Extension `cl_arm_job_slot_selection`.
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_VERSION: cl_version = 0;
 
+/// Tuning of how work is batched and scheduled.
+///
 /// Extension `cl_arm_scheduling_controls`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_device_scheduling_controls_capabilities_arm`] |  |
+/// | [`cl_device_scheduling_controls_capabilities_arm`] | The parts of its scheduling that a device lets programs tune, as bits. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM`] |  |
-/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`] |  |
-/// | [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`] |  |
-/// | [`CL_DEVICE_MAX_WARP_COUNT_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`] |  |
-/// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] |  |
-/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  |
-/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  |
-/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM`] |  | The device has a control for kernel batching. |
+/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM`] |  | The device has a control for workgroup batch size. |
+/// | [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  | The device has a control for workgroup batch size modifier. |
+/// | [`CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM`] |  | The device has a control for deferred flush. |
+/// | [`CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM`] |  | The device has a control for register allocation. |
+/// | [`CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM`] |  | The device has a control for warp throttling. |
+/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM`] |  | The device has a control for compute unit batch queue size. |
+/// | [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM`] |  | The device has a control for compute unit limit. |
+/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`] | `cl_device_scheduling_controls_capabilities_arm` | The parts of its scheduling that programs can tune. |
+/// | [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`] | `[cl_int]` | The values that `-fregister-allocation` takes. |
+/// | [`CL_DEVICE_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of any kernel in a compute unit. |
+/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`] |  | A [`cl_uint`]: how many work-groups a compute unit is handed at once, or 0 to let the driver choose. |
+/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  | A [`cl_int`] that makes those batches larger or smaller. |
+/// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] |  | A [`cl_uint`]: the most warps of the kernel in one compute unit. |
+/// | [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`] |  | A [`cl_uint`]: the most batches that wait in one compute unit. |
+/// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of this kernel in a compute unit. |
+/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. |
+/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. |
+/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. |
 pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_arm_scheduling_controls";
 
 /// The revision of [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
@@ -2014,28 +2053,30 @@ pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_arm_scheduling_c
 /// Extension `cl_arm_scheduling_controls`.
 pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_VERSION: cl_version = 0;
 
+/// Kernels that end their whole launch early.
+///
 /// Extension `cl_arm_controlled_kernel_termination`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_device_controlled_termination_capabilities_arm`] |  |
+/// | [`cl_device_controlled_termination_capabilities_arm`] | How a device's kernels can end themselves, as bits. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM`] | An event's status: its kernel ended itself and reported failure. |
-/// | [`CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM`] |  |
-/// | [`CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM`] |  |
-/// | [`CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM`] |  |
-/// | [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`] |  |
-/// | [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`] |  |
-/// | [`CL_COMMAND_TERMINATION_COMPLETION_ARM`] |  |
-/// | [`CL_COMMAND_TERMINATION_CONTROLLED_SUCCESS_ARM`] |  |
-/// | [`CL_COMMAND_TERMINATION_CONTROLLED_FAILURE_ARM`] |  |
-/// | [`CL_COMMAND_TERMINATION_ERROR_ARM`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM`] |  | An event's status: its kernel ended itself and reported failure. |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM`] |  | A kernel can end itself with success. |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM`] |  | A kernel can end itself with failure. |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM`] |  | Events tell why their kernels ended. |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`] | `cl_device_controlled_termination_capabilities_arm` | How its kernels can end themselves. |
+/// | [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`] | `cl_uint` | Why the kernel ended, such as [`CL_COMMAND_TERMINATION_COMPLETION_ARM`]. |
+/// | [`CL_COMMAND_TERMINATION_COMPLETION_ARM`] |  | The kernel ran to its end. |
+/// | [`CL_COMMAND_TERMINATION_CONTROLLED_SUCCESS_ARM`] |  | The kernel ended itself with success. |
+/// | [`CL_COMMAND_TERMINATION_CONTROLLED_FAILURE_ARM`] |  | The kernel ended itself with failure. |
+/// | [`CL_COMMAND_TERMINATION_ERROR_ARM`] |  | A fault ended the kernel. |
 pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME: &str = "cl_arm_controlled_kernel_termination";
 
 /// The revision of [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME)
@@ -2044,13 +2085,15 @@ pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME: &str = "cl_arm_co
 /// Extension `cl_arm_controlled_kernel_termination`.
 pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory objects in protected memory.
+///
 /// Extension `cl_arm_protected_memory_allocation`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_PROTECTED_ALLOC_ARM`] |  |
+/// | [`CL_MEM_PROTECTED_ALLOC_ARM`] | The object is in protected memory, which the host cannot read. |
 pub const CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME: &str = "cl_arm_protected_memory_allocation";
 
 /// The revision of [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME)
@@ -2059,13 +2102,15 @@ pub const CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME: &str = "cl_arm_prot
 /// Extension `cl_arm_protected_memory_allocation`.
 pub const CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_VERSION: cl_version = 0;
 
+/// Queues that run their commands on the calling thread.
+///
 /// Extension `cl_intel_exec_by_local_thread`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`] |  |
+/// | [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`] | Commands run on the thread that enqueues them. |
 pub const CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME: &str = "cl_intel_exec_by_local_thread";
 
 /// The revision of [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME) that these
@@ -2074,27 +2119,29 @@ pub const CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME: &str = "cl_intel_exec_by
 /// Extension `cl_intel_exec_by_local_thread`.
 pub const CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_VERSION: cl_version = 0;
 
+/// Queries about an Intel GPU's hardware.
+///
 /// Extension `cl_intel_device_attribute_query`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_device_feature_capabilities_intel`] |  |
+/// | [`cl_device_feature_capabilities_intel`] | The special instructions that an Intel device has, as bits. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_FEATURE_FLAG_DP4A_INTEL`] |  |
-/// | [`CL_DEVICE_FEATURE_FLAG_DPAS_INTEL`] |  |
-/// | [`CL_DEVICE_IP_VERSION_INTEL`] |  |
-/// | [`CL_DEVICE_ID_INTEL`] |  |
-/// | [`CL_DEVICE_NUM_SLICES_INTEL`] |  |
-/// | [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`] |  |
-/// | [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`] |  |
-/// | [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`] |  |
-/// | [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_FEATURE_FLAG_DP4A_INTEL`] |  | It has dot products of four 8-bit integers. |
+/// | [`CL_DEVICE_FEATURE_FLAG_DPAS_INTEL`] |  | It has systolic matrix multiplication. |
+/// | [`CL_DEVICE_IP_VERSION_INTEL`] | `cl_version` | The version of its architecture. |
+/// | [`CL_DEVICE_ID_INTEL`] | `cl_uint` | The model's number, which is its PCI device ID if it has one. |
+/// | [`CL_DEVICE_NUM_SLICES_INTEL`] | `cl_uint` | Its slices. |
+/// | [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`] | `cl_uint` | The most sub-slices in a slice. |
+/// | [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`] | `cl_uint` | The most execution units in a sub-slice. |
+/// | [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`] | `cl_uint` | The most threads in an execution unit. |
+/// | [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`] | `cl_device_feature_capabilities_intel` | Its special instructions. |
 pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_intel_device_attribute_query";
 
 /// The revision of [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that
@@ -2103,14 +2150,16 @@ pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_intel_devic
 /// Extension `cl_intel_device_attribute_query`.
 pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
+/// Sub-devices of chosen compute units.
+///
 /// Extension `cl_intel_device_partition_by_names`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] |  |
-/// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] |  |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. |
+/// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] | The end of the numbers after [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`]. |
 pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME: &str = "cl_intel_device_partition_by_names";
 
 /// The revision of [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME)
@@ -2119,6 +2168,8 @@ pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME: &str = "cl_intel_de
 /// Extension `cl_intel_device_partition_by_names`.
 pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_VERSION: cl_version = 0;
 
+/// Accelerators: fixed-function units that built-in kernels use.
+///
 /// Extension `cl_intel_accelerator`.
 ///
 /// `ext::intel_accelerator::Functions::load` gives a platform's table of its functions.
@@ -2128,31 +2179,31 @@ pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clCreateAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clCreateAcceleratorINTEL()) |  |
-/// | [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()) |  |
-/// | [`clRetainAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clRetainAcceleratorINTEL()) |  |
-/// | [`clReleaseAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clReleaseAcceleratorINTEL()) |  |
+/// | [`clCreateAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clCreateAcceleratorINTEL()) | Creates an accelerator: the settings of a fixed-function unit, as an argument for a built-in kernel. |
+/// | [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()) | Answers a query about an accelerator, such as its type. |
+/// | [`clRetainAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clRetainAcceleratorINTEL()) | Adds a reference to an accelerator. |
+/// | [`clReleaseAcceleratorINTEL`](crate::ext::intel_accelerator::Functions::clReleaseAcceleratorINTEL()) | Gives up a reference to an accelerator. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_accelerator_intel`] |  |
-/// | [`cl_accelerator_type_intel`] |  |
-/// | [`cl_accelerator_info_intel`] |  |
+/// | [`cl_accelerator_intel`] | The handle of an accelerator: the settings of a fixed-function unit. |
+/// | [`cl_accelerator_type_intel`] | The kind of an accelerator. |
+/// | [`cl_accelerator_info_intel`] | A query of [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_ACCELERATOR_DESCRIPTOR_INTEL`] |  |
-/// | [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`] |  |
-/// | [`CL_ACCELERATOR_CONTEXT_INTEL`] |  |
-/// | [`CL_ACCELERATOR_TYPE_INTEL`] |  |
-/// | [`CL_INVALID_ACCELERATOR_INTEL`] | The handle is no accelerator. |
-/// | [`CL_INVALID_ACCELERATOR_TYPE_INTEL`] | The type of accelerator is unknown. |
-/// | [`CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL`] | The accelerator's descriptor is invalid. |
-/// | [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] | No device of the context has that type of accelerator. |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_ACCELERATOR_DESCRIPTOR_INTEL`] | `[u8]` | The structure that the accelerator was created with. |
+/// | [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`] | `cl_uint` | The accelerator's references, for finding leaks. |
+/// | [`CL_ACCELERATOR_CONTEXT_INTEL`] | `cl_context` | The accelerator's context. |
+/// | [`CL_ACCELERATOR_TYPE_INTEL`] | `cl_accelerator_type_intel` | The accelerator's kind. |
+/// | [`CL_INVALID_ACCELERATOR_INTEL`] |  | The handle is no accelerator. |
+/// | [`CL_INVALID_ACCELERATOR_TYPE_INTEL`] |  | The type of accelerator is unknown. |
+/// | [`CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL`] |  | The accelerator's descriptor is invalid. |
+/// | [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] |  | No device of the context has that type of accelerator. |
 pub const CL_INTEL_ACCELERATOR_EXTENSION_NAME: &str = "cl_intel_accelerator";
 
 /// The revision of [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME) that these bindings follow.
@@ -2160,30 +2211,32 @@ pub const CL_INTEL_ACCELERATOR_EXTENSION_NAME: &str = "cl_intel_accelerator";
 /// Extension `cl_intel_accelerator`.
 pub const CL_INTEL_ACCELERATOR_EXTENSION_VERSION: cl_version = 0;
 
+/// A built-in kernel that estimates motion between video frames.
+///
 /// Extension `cl_intel_motion_estimation`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_motion_estimation_desc_intel`] |  |
+/// | [`cl_motion_estimation_desc_intel`] | The settings of an accelerator that estimates motion. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL`] |  |
-/// | [`CL_ME_MB_TYPE_16x16_INTEL`] |  |
-/// | [`CL_ME_MB_TYPE_8x8_INTEL`] |  |
-/// | [`CL_ME_MB_TYPE_4x4_INTEL`] |  |
-/// | [`CL_ME_SUBPIXEL_MODE_INTEGER_INTEL`] |  |
-/// | [`CL_ME_SUBPIXEL_MODE_HPEL_INTEL`] |  |
-/// | [`CL_ME_SUBPIXEL_MODE_QPEL_INTEL`] |  |
-/// | [`CL_ME_SAD_ADJUST_MODE_NONE_INTEL`] |  |
-/// | [`CL_ME_SAD_ADJUST_MODE_HAAR_INTEL`] |  |
-/// | [`CL_ME_SEARCH_PATH_RADIUS_2_2_INTEL`] |  |
-/// | [`CL_ME_SEARCH_PATH_RADIUS_4_4_INTEL`] |  |
-/// | [`CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL`] |  |
+/// | [`CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL`] | An accelerator that estimates motion between video frames. |
+/// | [`CL_ME_MB_TYPE_16x16_INTEL`] | A setting or result of motion estimation: mb type 16x16. |
+/// | [`CL_ME_MB_TYPE_8x8_INTEL`] | A setting or result of motion estimation: mb type 8x8. |
+/// | [`CL_ME_MB_TYPE_4x4_INTEL`] | A setting or result of motion estimation: mb type 4x4. |
+/// | [`CL_ME_SUBPIXEL_MODE_INTEGER_INTEL`] | A setting or result of motion estimation: subpixel mode integer. |
+/// | [`CL_ME_SUBPIXEL_MODE_HPEL_INTEL`] | A setting or result of motion estimation: subpixel mode hpel. |
+/// | [`CL_ME_SUBPIXEL_MODE_QPEL_INTEL`] | A setting or result of motion estimation: subpixel mode qpel. |
+/// | [`CL_ME_SAD_ADJUST_MODE_NONE_INTEL`] | A setting or result of motion estimation: sad adjust mode none. |
+/// | [`CL_ME_SAD_ADJUST_MODE_HAAR_INTEL`] | A setting or result of motion estimation: sad adjust mode haar. |
+/// | [`CL_ME_SEARCH_PATH_RADIUS_2_2_INTEL`] | A setting or result of motion estimation: search path radius 2 2. |
+/// | [`CL_ME_SEARCH_PATH_RADIUS_4_4_INTEL`] | A setting or result of motion estimation: search path radius 4 4. |
+/// | [`CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL`] | A setting or result of motion estimation: search path radius 16 12. |
 pub const CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_motion_estimation";
 
 /// The revision of [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME) that these bindings
@@ -2192,50 +2245,52 @@ pub const CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_motion_est
 /// Extension `cl_intel_motion_estimation`.
 pub const CL_INTEL_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 
+/// Motion estimation with costs, skip checks and intra prediction.
+///
 /// Extension `cl_intel_advanced_motion_estimation`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_ME_VERSION_INTEL`] |  |
-/// | [`CL_ME_VERSION_LEGACY_INTEL`] |  |
-/// | [`CL_ME_VERSION_ADVANCED_VER_1_INTEL`] |  |
-/// | [`CL_ME_VERSION_ADVANCED_VER_2_INTEL`] |  |
-/// | [`CL_ME_CHROMA_INTRA_PREDICT_ENABLED_INTEL`] |  |
-/// | [`CL_ME_LUMA_INTRA_PREDICT_ENABLED_INTEL`] |  |
-/// | [`CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL`] |  |
-/// | [`CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL`] |  |
-/// | [`CL_ME_COST_PENALTY_NONE_INTEL`] |  |
-/// | [`CL_ME_COST_PENALTY_LOW_INTEL`] |  |
-/// | [`CL_ME_COST_PENALTY_NORMAL_INTEL`] |  |
-/// | [`CL_ME_COST_PENALTY_HIGH_INTEL`] |  |
-/// | [`CL_ME_COST_PRECISION_QPEL_INTEL`] |  |
-/// | [`CL_ME_COST_PRECISION_HPEL_INTEL`] |  |
-/// | [`CL_ME_COST_PRECISION_PEL_INTEL`] |  |
-/// | [`CL_ME_COST_PRECISION_DPEL_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_DC_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL`] |  |
-/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL`] |  |
-/// | [`CL_ME_CHROMA_PREDICTOR_MODE_DC_INTEL`] |  |
-/// | [`CL_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  |
-/// | [`CL_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  |
-/// | [`CL_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL`] |  |
-/// | [`CL_ME_FORWARD_INPUT_MODE_INTEL`] |  |
-/// | [`CL_ME_BACKWARD_INPUT_MODE_INTEL`] |  |
-/// | [`CL_ME_BIDIRECTION_INPUT_MODE_INTEL`] |  |
-/// | [`CL_ME_BIDIR_WEIGHT_QUARTER_INTEL`] |  |
-/// | [`CL_ME_BIDIR_WEIGHT_THIRD_INTEL`] |  |
-/// | [`CL_ME_BIDIR_WEIGHT_HALF_INTEL`] |  |
-/// | [`CL_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL`] |  |
-/// | [`CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_ME_VERSION_INTEL`] | `cl_uint` | The version of its motion estimation. |
+/// | [`CL_ME_VERSION_LEGACY_INTEL`] |  | A setting or result of motion estimation: version legacy. |
+/// | [`CL_ME_VERSION_ADVANCED_VER_1_INTEL`] |  | A setting or result of motion estimation: version advanced ver 1. |
+/// | [`CL_ME_VERSION_ADVANCED_VER_2_INTEL`] |  | A setting or result of motion estimation: version advanced ver 2. |
+/// | [`CL_ME_CHROMA_INTRA_PREDICT_ENABLED_INTEL`] |  | A setting or result of motion estimation: chroma intra predict enabled. |
+/// | [`CL_ME_LUMA_INTRA_PREDICT_ENABLED_INTEL`] |  | A setting or result of motion estimation: luma intra predict enabled. |
+/// | [`CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL`] |  | A setting or result of motion estimation: skip block type 16x16. |
+/// | [`CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL`] |  | A setting or result of motion estimation: skip block type 8x8. |
+/// | [`CL_ME_COST_PENALTY_NONE_INTEL`] |  | A setting or result of motion estimation: cost penalty none. |
+/// | [`CL_ME_COST_PENALTY_LOW_INTEL`] |  | A setting or result of motion estimation: cost penalty low. |
+/// | [`CL_ME_COST_PENALTY_NORMAL_INTEL`] |  | A setting or result of motion estimation: cost penalty normal. |
+/// | [`CL_ME_COST_PENALTY_HIGH_INTEL`] |  | A setting or result of motion estimation: cost penalty high. |
+/// | [`CL_ME_COST_PRECISION_QPEL_INTEL`] |  | A setting or result of motion estimation: cost precision qpel. |
+/// | [`CL_ME_COST_PRECISION_HPEL_INTEL`] |  | A setting or result of motion estimation: cost precision hpel. |
+/// | [`CL_ME_COST_PRECISION_PEL_INTEL`] |  | A setting or result of motion estimation: cost precision pel. |
+/// | [`CL_ME_COST_PRECISION_DPEL_INTEL`] |  | A setting or result of motion estimation: cost precision dpel. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  | A setting or result of motion estimation: luma predictor mode vertical. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  | A setting or result of motion estimation: luma predictor mode horizontal. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_DC_INTEL`] |  | A setting or result of motion estimation: luma predictor mode dc. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL`] |  | A setting or result of motion estimation: luma predictor mode diagonal down left. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL`] |  | A setting or result of motion estimation: luma predictor mode diagonal down right. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL`] |  | A setting or result of motion estimation: luma predictor mode plane. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL`] |  | A setting or result of motion estimation: luma predictor mode vertical right. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL`] |  | A setting or result of motion estimation: luma predictor mode horizontal down. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL`] |  | A setting or result of motion estimation: luma predictor mode vertical left. |
+/// | [`CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL`] |  | A setting or result of motion estimation: luma predictor mode horizontal up. |
+/// | [`CL_ME_CHROMA_PREDICTOR_MODE_DC_INTEL`] |  | A setting or result of motion estimation: chroma predictor mode dc. |
+/// | [`CL_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  | A setting or result of motion estimation: chroma predictor mode horizontal. |
+/// | [`CL_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  | A setting or result of motion estimation: chroma predictor mode vertical. |
+/// | [`CL_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL`] |  | A setting or result of motion estimation: chroma predictor mode plane. |
+/// | [`CL_ME_FORWARD_INPUT_MODE_INTEL`] |  | A setting or result of motion estimation: forward input mode. |
+/// | [`CL_ME_BACKWARD_INPUT_MODE_INTEL`] |  | A setting or result of motion estimation: backward input mode. |
+/// | [`CL_ME_BIDIRECTION_INPUT_MODE_INTEL`] |  | A setting or result of motion estimation: bidirection input mode. |
+/// | [`CL_ME_BIDIR_WEIGHT_QUARTER_INTEL`] |  | A setting or result of motion estimation: bidir weight quarter. |
+/// | [`CL_ME_BIDIR_WEIGHT_THIRD_INTEL`] |  | A setting or result of motion estimation: bidir weight third. |
+/// | [`CL_ME_BIDIR_WEIGHT_HALF_INTEL`] |  | A setting or result of motion estimation: bidir weight half. |
+/// | [`CL_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL`] |  | A setting or result of motion estimation: bidir weight two third. |
+/// | [`CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL`] |  | A setting or result of motion estimation: bidir weight three quarter. |
 pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_advanced_motion_estimation";
 
 /// The revision of [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME)
@@ -2278,16 +2333,18 @@ pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME: &str = "cl_intel_egl_image_yuv"
 /// Extension `cl_intel_egl_image_yuv`.
 pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_VERSION: cl_version = 0;
 
+/// Images in packed YUV formats.
+///
 /// Extension `cl_intel_packed_yuv`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_YUYV_INTEL`] |  |
-/// | [`CL_UYVY_INTEL`] |  |
-/// | [`CL_YVYU_INTEL`] |  |
-/// | [`CL_VYUY_INTEL`] |  |
+/// | [`CL_YUYV_INTEL`] | Packed YUV 4:2:2, in the order Y, U, Y, V. |
+/// | [`CL_UYVY_INTEL`] | Packed YUV 4:2:2, in the order U, Y, V, Y. |
+/// | [`CL_YVYU_INTEL`] | Packed YUV 4:2:2, in the order Y, V, Y, U. |
+/// | [`CL_VYUY_INTEL`] | Packed YUV 4:2:2, in the order V, Y, U, Y. |
 pub const CL_INTEL_PACKED_YUV_EXTENSION_NAME: &str = "cl_intel_packed_yuv";
 
 /// The revision of [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME) that these bindings follow.
@@ -2295,15 +2352,17 @@ pub const CL_INTEL_PACKED_YUV_EXTENSION_NAME: &str = "cl_intel_packed_yuv";
 /// Extension `cl_intel_packed_yuv`.
 pub const CL_INTEL_PACKED_YUV_EXTENSION_VERSION: cl_version = 0;
 
+/// Kernels that require a size of sub-group.
+///
 /// Extension `cl_intel_required_subgroup_size`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`] |  |
-/// | [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`] |  |
-/// | [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`] | `[usize]` | The sizes of sub-group that a kernel can require. |
+/// | [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`] | `cl_ulong` | The bytes of memory that the kernel spills registers to. |
+/// | [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`] | `usize` | The size of sub-group that the kernel requires, or 0. |
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME: &str = "cl_intel_required_subgroup_size";
 
 /// The revision of [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME) that
@@ -2312,23 +2371,25 @@ pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME: &str = "cl_intel_requi
 /// Extension `cl_intel_required_subgroup_size`.
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION: cl_version = 0;
 
+/// Hints on speed, through the context's callback.
+///
 /// Extension `cl_intel_driver_diagnostics`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_diagnostic_verbose_level_intel`] |  |
+/// | [`cl_diagnostic_verbose_level_intel`] | The hints on speed that a context's callback gets, as bits. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] |  |
-/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL`] |  |
-/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL`] |  |
-/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL`] |  |
-/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL`] |  |
+/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL`] | Hints about all uses of the API. |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL`] | Hints about good uses of the API. |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL`] | Hints about bad uses of the API. |
+/// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL`] | Hints about neutral uses of the API. |
 pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME: &str = "cl_intel_driver_diagnostics";
 
 /// The revision of [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME) that these
@@ -2337,17 +2398,19 @@ pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME: &str = "cl_intel_driver_di
 /// Extension `cl_intel_driver_diagnostics`.
 pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_VERSION: cl_version = 0;
 
+/// Images in the format NV12.
+///
 /// Extension `cl_intel_planar_yuv`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_NV12_INTEL`] |  |
-/// | [`CL_MEM_NO_ACCESS_INTEL`] |  |
-/// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] |  |
-/// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] |  |
-/// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_NV12_INTEL`] |  | YUV 4:2:0 in two planes: Y, and then U and V in turn. |
+/// | [`CL_MEM_NO_ACCESS_INTEL`] |  | Kernels use only images that are made from this one's planes. |
+/// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] |  | Images that are made from this one may have wider access. |
+/// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] | `usize` | The greatest width of a planar YUV image. |
+/// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] | `usize` | The greatest height of a planar YUV image. |
 pub const CL_INTEL_PLANAR_YUV_EXTENSION_NAME: &str = "cl_intel_planar_yuv";
 
 /// The revision of [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME) that these bindings follow.
@@ -2355,116 +2418,118 @@ pub const CL_INTEL_PLANAR_YUV_EXTENSION_NAME: &str = "cl_intel_planar_yuv";
 /// Extension `cl_intel_planar_yuv`.
 pub const CL_INTEL_PLANAR_YUV_EXTENSION_VERSION: cl_version = 0;
 
+/// Motion estimation for H.264 from inside kernels.
+///
 /// Extension `cl_intel_device_side_avc_motion_estimation`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_AVC_ME_VERSION_INTEL`] |  |
-/// | [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`] |  |
-/// | [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`] |  |
-/// | [`CL_AVC_ME_VERSION_0_INTEL`] |  |
-/// | [`CL_AVC_ME_VERSION_1_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_16x16_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_16x8_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_8x16_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_MINOR_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_MINOR_8x4_INTEL`] |  |
-/// | [`CL_AVC_ME_MINOR_4x8_INTEL`] |  |
-/// | [`CL_AVC_ME_MINOR_4x4_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_FORWARD_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_BACKWARD_INTEL`] |  |
-/// | [`CL_AVC_ME_MAJOR_BIDIRECTIONAL_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_ALL_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_16x16_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_16x8_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_8x16_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_8x4_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_4x8_INTEL`] |  |
-/// | [`CL_AVC_ME_PARTITION_MASK_4x4_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_EXHAUSTIVE_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_SMALL_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_TINY_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_EXTRA_TINY_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_DIAMOND_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_LARGE_DIAMOND_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_RESERVED0_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_RESERVED1_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_CUSTOM_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_16x12_RADIUS_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_4x4_RADIUS_INTEL`] |  |
-/// | [`CL_AVC_ME_SEARCH_WINDOW_2x2_RADIUS_INTEL`] |  |
-/// | [`CL_AVC_ME_SAD_ADJUST_MODE_NONE_INTEL`] |  |
-/// | [`CL_AVC_ME_SAD_ADJUST_MODE_HAAR_INTEL`] |  |
-/// | [`CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL`] |  |
-/// | [`CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL`] |  |
-/// | [`CL_AVC_ME_SUBPIXEL_MODE_QPEL_INTEL`] |  |
-/// | [`CL_AVC_ME_COST_PRECISION_QPEL_INTEL`] |  |
-/// | [`CL_AVC_ME_COST_PRECISION_HPEL_INTEL`] |  |
-/// | [`CL_AVC_ME_COST_PRECISION_PEL_INTEL`] |  |
-/// | [`CL_AVC_ME_COST_PRECISION_DPEL_INTEL`] |  |
-/// | [`CL_AVC_ME_BIDIR_WEIGHT_QUARTER_INTEL`] |  |
-/// | [`CL_AVC_ME_BIDIR_WEIGHT_THIRD_INTEL`] |  |
-/// | [`CL_AVC_ME_BIDIR_WEIGHT_HALF_INTEL`] |  |
-/// | [`CL_AVC_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL`] |  |
-/// | [`CL_AVC_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL`] |  |
-/// | [`CL_AVC_ME_BORDER_REACHED_LEFT_INTEL`] |  |
-/// | [`CL_AVC_ME_BORDER_REACHED_RIGHT_INTEL`] |  |
-/// | [`CL_AVC_ME_BORDER_REACHED_TOP_INTEL`] |  |
-/// | [`CL_AVC_ME_BORDER_REACHED_BOTTOM_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_PARTITION_16x16_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_PARTITION_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_DUAL_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_DUAL_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_0_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_0_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_1_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_1_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_2_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_2_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_3_FORWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_3_BACKWARD_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_BLOCK_BASED_SKIP_4x4_INTEL`] |  |
-/// | [`CL_AVC_ME_BLOCK_BASED_SKIP_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_16x16_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_4x4_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_16x16_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_8x8_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_4x4_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_NEIGHBOR_LEFT_MASK_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_MASK_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_RIGHT_MASK_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_LEFT_MASK_ENABLE_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DC_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL`] |  |
-/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL`] |  |
-/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_DC_INTEL`] |  |
-/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  |
-/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  |
-/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL`] |  |
-/// | [`CL_AVC_ME_FRAME_FORWARD_INTEL`] |  |
-/// | [`CL_AVC_ME_FRAME_BACKWARD_INTEL`] |  |
-/// | [`CL_AVC_ME_FRAME_DUAL_INTEL`] |  |
-/// | [`CL_AVC_ME_SLICE_TYPE_PRED_INTEL`] |  |
-/// | [`CL_AVC_ME_SLICE_TYPE_BPRED_INTEL`] |  |
-/// | [`CL_AVC_ME_SLICE_TYPE_INTRA_INTEL`] |  |
-/// | [`CL_AVC_ME_INTERLACED_SCAN_TOP_FIELD_INTEL`] |  |
-/// | [`CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_AVC_ME_VERSION_INTEL`] | `cl_uint` | The version of its motion estimation in kernels. |
+/// | [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`] | `cl_bool` | Whether a kernel that estimates motion can sample images too. |
+/// | [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`] | `cl_bool` | Whether a kernel that estimates motion can be preempted. |
+/// | [`CL_AVC_ME_VERSION_0_INTEL`] |  | A setting or result of motion estimation in kernels: version 0. |
+/// | [`CL_AVC_ME_VERSION_1_INTEL`] |  | A setting or result of motion estimation in kernels: version 1. |
+/// | [`CL_AVC_ME_MAJOR_16x16_INTEL`] |  | A setting or result of motion estimation in kernels: major 16x16. |
+/// | [`CL_AVC_ME_MAJOR_16x8_INTEL`] |  | A setting or result of motion estimation in kernels: major 16x8. |
+/// | [`CL_AVC_ME_MAJOR_8x16_INTEL`] |  | A setting or result of motion estimation in kernels: major 8x16. |
+/// | [`CL_AVC_ME_MAJOR_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: major 8x8. |
+/// | [`CL_AVC_ME_MINOR_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: minor 8x8. |
+/// | [`CL_AVC_ME_MINOR_8x4_INTEL`] |  | A setting or result of motion estimation in kernels: minor 8x4. |
+/// | [`CL_AVC_ME_MINOR_4x8_INTEL`] |  | A setting or result of motion estimation in kernels: minor 4x8. |
+/// | [`CL_AVC_ME_MINOR_4x4_INTEL`] |  | A setting or result of motion estimation in kernels: minor 4x4. |
+/// | [`CL_AVC_ME_MAJOR_FORWARD_INTEL`] |  | A setting or result of motion estimation in kernels: major forward. |
+/// | [`CL_AVC_ME_MAJOR_BACKWARD_INTEL`] |  | A setting or result of motion estimation in kernels: major backward. |
+/// | [`CL_AVC_ME_MAJOR_BIDIRECTIONAL_INTEL`] |  | A setting or result of motion estimation in kernels: major bidirectional. |
+/// | [`CL_AVC_ME_PARTITION_MASK_ALL_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask all. |
+/// | [`CL_AVC_ME_PARTITION_MASK_16x16_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 16x16. |
+/// | [`CL_AVC_ME_PARTITION_MASK_16x8_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 16x8. |
+/// | [`CL_AVC_ME_PARTITION_MASK_8x16_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 8x16. |
+/// | [`CL_AVC_ME_PARTITION_MASK_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 8x8. |
+/// | [`CL_AVC_ME_PARTITION_MASK_8x4_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 8x4. |
+/// | [`CL_AVC_ME_PARTITION_MASK_4x8_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 4x8. |
+/// | [`CL_AVC_ME_PARTITION_MASK_4x4_INTEL`] |  | A setting or result of motion estimation in kernels: partition mask 4x4. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_EXHAUSTIVE_INTEL`] |  | A setting or result of motion estimation in kernels: search window exhaustive. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_SMALL_INTEL`] |  | A setting or result of motion estimation in kernels: search window small. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_TINY_INTEL`] |  | A setting or result of motion estimation in kernels: search window tiny. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_EXTRA_TINY_INTEL`] |  | A setting or result of motion estimation in kernels: search window extra tiny. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_DIAMOND_INTEL`] |  | A setting or result of motion estimation in kernels: search window diamond. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_LARGE_DIAMOND_INTEL`] |  | A setting or result of motion estimation in kernels: search window large diamond. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_RESERVED0_INTEL`] |  | A setting or result of motion estimation in kernels: search window reserved0. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_RESERVED1_INTEL`] |  | A setting or result of motion estimation in kernels: search window reserved1. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_CUSTOM_INTEL`] |  | A setting or result of motion estimation in kernels: search window custom. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_16x12_RADIUS_INTEL`] |  | A setting or result of motion estimation in kernels: search window 16x12 radius. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_4x4_RADIUS_INTEL`] |  | A setting or result of motion estimation in kernels: search window 4x4 radius. |
+/// | [`CL_AVC_ME_SEARCH_WINDOW_2x2_RADIUS_INTEL`] |  | A setting or result of motion estimation in kernels: search window 2x2 radius. |
+/// | [`CL_AVC_ME_SAD_ADJUST_MODE_NONE_INTEL`] |  | A setting or result of motion estimation in kernels: sad adjust mode none. |
+/// | [`CL_AVC_ME_SAD_ADJUST_MODE_HAAR_INTEL`] |  | A setting or result of motion estimation in kernels: sad adjust mode haar. |
+/// | [`CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL`] |  | A setting or result of motion estimation in kernels: subpixel mode integer. |
+/// | [`CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL`] |  | A setting or result of motion estimation in kernels: subpixel mode hpel. |
+/// | [`CL_AVC_ME_SUBPIXEL_MODE_QPEL_INTEL`] |  | A setting or result of motion estimation in kernels: subpixel mode qpel. |
+/// | [`CL_AVC_ME_COST_PRECISION_QPEL_INTEL`] |  | A setting or result of motion estimation in kernels: cost precision qpel. |
+/// | [`CL_AVC_ME_COST_PRECISION_HPEL_INTEL`] |  | A setting or result of motion estimation in kernels: cost precision hpel. |
+/// | [`CL_AVC_ME_COST_PRECISION_PEL_INTEL`] |  | A setting or result of motion estimation in kernels: cost precision pel. |
+/// | [`CL_AVC_ME_COST_PRECISION_DPEL_INTEL`] |  | A setting or result of motion estimation in kernels: cost precision dpel. |
+/// | [`CL_AVC_ME_BIDIR_WEIGHT_QUARTER_INTEL`] |  | A setting or result of motion estimation in kernels: bidir weight quarter. |
+/// | [`CL_AVC_ME_BIDIR_WEIGHT_THIRD_INTEL`] |  | A setting or result of motion estimation in kernels: bidir weight third. |
+/// | [`CL_AVC_ME_BIDIR_WEIGHT_HALF_INTEL`] |  | A setting or result of motion estimation in kernels: bidir weight half. |
+/// | [`CL_AVC_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL`] |  | A setting or result of motion estimation in kernels: bidir weight two third. |
+/// | [`CL_AVC_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL`] |  | A setting or result of motion estimation in kernels: bidir weight three quarter. |
+/// | [`CL_AVC_ME_BORDER_REACHED_LEFT_INTEL`] |  | A setting or result of motion estimation in kernels: border reached left. |
+/// | [`CL_AVC_ME_BORDER_REACHED_RIGHT_INTEL`] |  | A setting or result of motion estimation in kernels: border reached right. |
+/// | [`CL_AVC_ME_BORDER_REACHED_TOP_INTEL`] |  | A setting or result of motion estimation in kernels: border reached top. |
+/// | [`CL_AVC_ME_BORDER_REACHED_BOTTOM_INTEL`] |  | A setting or result of motion estimation in kernels: border reached bottom. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_PARTITION_16x16_INTEL`] |  | A setting or result of motion estimation in kernels: skip block partition 16x16. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_PARTITION_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: skip block partition 8x8. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 16x16 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 16x16 backward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_16x16_DUAL_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 16x16 dual enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 backward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_DUAL_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 dual enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_0_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 0 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_0_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 0 backward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_1_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 1 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_1_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 1 backward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_2_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 2 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_2_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 2 backward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_3_FORWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 3 forward enable. |
+/// | [`CL_AVC_ME_SKIP_BLOCK_8x8_3_BACKWARD_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: skip block 8x8 3 backward enable. |
+/// | [`CL_AVC_ME_BLOCK_BASED_SKIP_4x4_INTEL`] |  | A setting or result of motion estimation in kernels: block based skip 4x4. |
+/// | [`CL_AVC_ME_BLOCK_BASED_SKIP_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: block based skip 8x8. |
+/// | [`CL_AVC_ME_INTRA_16x16_INTEL`] |  | A setting or result of motion estimation in kernels: intra 16x16. |
+/// | [`CL_AVC_ME_INTRA_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: intra 8x8. |
+/// | [`CL_AVC_ME_INTRA_4x4_INTEL`] |  | A setting or result of motion estimation in kernels: intra 4x4. |
+/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_16x16_INTEL`] |  | A setting or result of motion estimation in kernels: intra luma partition mask 16x16. |
+/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_8x8_INTEL`] |  | A setting or result of motion estimation in kernels: intra luma partition mask 8x8. |
+/// | [`CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_4x4_INTEL`] |  | A setting or result of motion estimation in kernels: intra luma partition mask 4x4. |
+/// | [`CL_AVC_ME_INTRA_NEIGHBOR_LEFT_MASK_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: intra neighbor left mask enable. |
+/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_MASK_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: intra neighbor upper mask enable. |
+/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_RIGHT_MASK_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: intra neighbor upper right mask enable. |
+/// | [`CL_AVC_ME_INTRA_NEIGHBOR_UPPER_LEFT_MASK_ENABLE_INTEL`] |  | A setting or result of motion estimation in kernels: intra neighbor upper left mask enable. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode vertical. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode horizontal. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DC_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode dc. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode diagonal down left. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode diagonal down right. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode plane. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode vertical right. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode horizontal down. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode vertical left. |
+/// | [`CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL`] |  | A setting or result of motion estimation in kernels: luma predictor mode horizontal up. |
+/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_DC_INTEL`] |  | A setting or result of motion estimation in kernels: chroma predictor mode dc. |
+/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL`] |  | A setting or result of motion estimation in kernels: chroma predictor mode horizontal. |
+/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL`] |  | A setting or result of motion estimation in kernels: chroma predictor mode vertical. |
+/// | [`CL_AVC_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL`] |  | A setting or result of motion estimation in kernels: chroma predictor mode plane. |
+/// | [`CL_AVC_ME_FRAME_FORWARD_INTEL`] |  | A setting or result of motion estimation in kernels: frame forward. |
+/// | [`CL_AVC_ME_FRAME_BACKWARD_INTEL`] |  | A setting or result of motion estimation in kernels: frame backward. |
+/// | [`CL_AVC_ME_FRAME_DUAL_INTEL`] |  | A setting or result of motion estimation in kernels: frame dual. |
+/// | [`CL_AVC_ME_SLICE_TYPE_PRED_INTEL`] |  | A setting or result of motion estimation in kernels: slice type pred. |
+/// | [`CL_AVC_ME_SLICE_TYPE_BPRED_INTEL`] |  | A setting or result of motion estimation in kernels: slice type bpred. |
+/// | [`CL_AVC_ME_SLICE_TYPE_INTRA_INTEL`] |  | A setting or result of motion estimation in kernels: slice type intra. |
+/// | [`CL_AVC_ME_INTERLACED_SCAN_TOP_FIELD_INTEL`] |  | A setting or result of motion estimation in kernels: interlaced scan top field. |
+/// | [`CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL`] |  | A setting or result of motion estimation in kernels: interlaced scan bottom field. |
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_device_side_avc_motion_estimation";
 
 /// The revision of
@@ -2474,6 +2539,8 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_
 /// Extension `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 
+/// Unified shared memory: plain pointers to memory on the host, on a device, or moving between them.
+///
 /// Extension `cl_intel_unified_shared_memory`.
 ///
 /// `ext::intel_unified_shared_memory::Functions::load` gives a platform's table of its functions.
@@ -2483,63 +2550,63 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_versi
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()) |  |
-/// | [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()) |  |
-/// | [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) |  |
-/// | [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()) |  |
-/// | [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) |  |
-/// | [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()) |  |
-/// | [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) |  |
-/// | [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) |  |
-/// | [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) |  |
-/// | [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) |  |
-/// | [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) |  |
-/// | [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) |  |
+/// | [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()) | Allocates `size` bytes on the host that the context's devices can use too, and returns their address. |
+/// | [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()) | Allocates `size` bytes on one device, and returns their address, which the host cannot read through. |
+/// | [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) | Allocates `size` bytes that move between the host and a device as they are used, and returns their address. |
+/// | [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()) | Frees an allocation of unified shared memory at once. |
+/// | [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) | Waits for the commands that use an allocation of unified shared memory, and frees it. |
+/// | [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()) | Answers a query about the unified shared memory that an address lies in. |
+/// | [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) | Sets a kernel's `global` or `constant` pointer to an address in unified shared memory. |
+/// | [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) | Fills `size` bytes of unified shared memory with copies of a pattern. |
+/// | [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) | Copies `size` bytes between any two of unified shared memory and host memory. |
+/// | [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of unified shared memory will be used. |
+/// | [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) | Moves a range of shared memory to the queue's device, or to the host, ahead of its use. |
+/// | [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_device_unified_shared_memory_capabilities_intel`] |  |
-/// | [`cl_mem_properties_intel`] |  |
-/// | [`cl_mem_alloc_flags_intel`] |  |
-/// | [`cl_mem_info_intel`] |  |
-/// | [`cl_unified_shared_memory_type_intel`] |  |
-/// | [`cl_mem_advice_intel`] |  |
+/// | [`cl_device_unified_shared_memory_capabilities_intel`] | What a device can do with one kind of unified shared memory, as bits. |
+/// | [`cl_mem_properties_intel`] | A key or value in the list that Intel's extensions allocate memory with. |
+/// | [`cl_mem_alloc_flags_intel`] | Hints for an allocation of unified shared memory, as bits. |
+/// | [`cl_mem_info_intel`] | A query of [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). |
+/// | [`cl_unified_shared_memory_type_intel`] | The kind of an allocation of unified shared memory. |
+/// | [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). Each device defines its own. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] |  |
-/// | [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] |  |
-/// | [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |
-/// | [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |
-/// | [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] |  |
-/// | [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`] |  |
-/// | [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  |
-/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  |
-/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_TYPE_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_BASE_PTR_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_SIZE_INTEL`] |  |
-/// | [`CL_MEM_ALLOC_DEVICE_INTEL`] |  |
-/// | [`CL_MEM_TYPE_UNKNOWN_INTEL`] |  |
-/// | [`CL_MEM_TYPE_HOST_INTEL`] |  |
-/// | [`CL_MEM_TYPE_DEVICE_INTEL`] |  |
-/// | [`CL_MEM_TYPE_SHARED_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] |  |
-/// | [`CL_COMMAND_MEMFILL_INTEL`] |  |
-/// | [`CL_COMMAND_MEMCPY_INTEL`] |  |
-/// | [`CL_COMMAND_MIGRATEMEM_INTEL`] |  |
-/// | [`CL_COMMAND_MEMADVISE_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()). |
+/// | [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()). |
+/// | [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with its own memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+/// | [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with other devices' memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+/// | [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from the system's allocator. |
+/// | [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`] |  | The device can read and write it. |
+/// | [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it. |
+/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  | The device can use it while the host or another device does. |
+/// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it while the host or another device does. |
+/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
+/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Writes are combined, which makes the host's reads slow. |
+/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  | Shared memory should start on the device. |
+/// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  | Shared memory should start on the host. |
+/// | [`CL_MEM_ALLOC_TYPE_INTEL`] | `cl_unified_shared_memory_type_intel` | The allocation's kind. |
+/// | [`CL_MEM_ALLOC_BASE_PTR_INTEL`] | `*mut c_void` | The allocation's start, or null. |
+/// | [`CL_MEM_ALLOC_SIZE_INTEL`] | `usize` | The allocation's bytes, or 0. |
+/// | [`CL_MEM_ALLOC_DEVICE_INTEL`] | `cl_device_id` | The device that the allocation is for, or null. |
+/// | [`CL_MEM_TYPE_UNKNOWN_INTEL`] |  | The address is in no allocation of the context. |
+/// | [`CL_MEM_TYPE_HOST_INTEL`] |  | From [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()). |
+/// | [`CL_MEM_TYPE_DEVICE_INTEL`] |  | From [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()). |
+/// | [`CL_MEM_TYPE_SHARED_INTEL`] |  | From [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any host allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any device allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] |  | A [`cl_bool`]: whether the kernel may reach any shared allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] |  | An array of pointers: the unified shared memory that the kernel reaches other than through its arguments. |
+/// | [`CL_COMMAND_MEMFILL_INTEL`] |  | The command of [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()). |
+/// | [`CL_COMMAND_MEMCPY_INTEL`] |  | The command of [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()). |
+/// | [`CL_COMMAND_MIGRATEMEM_INTEL`] |  | The command of [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()). |
+/// | [`CL_COMMAND_MEMADVISE_INTEL`] |  | The command of [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). |
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME: &str = "cl_intel_unified_shared_memory";
 
 /// The revision of [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME) that these
@@ -2548,13 +2615,15 @@ pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME: &str = "cl_intel_unifie
 /// Extension `cl_intel_unified_shared_memory`.
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 0x401000;
 
+/// The choice of which of a device's memories an allocation lies in.
+///
 /// Extension `cl_intel_mem_alloc_buffer_location`.
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. |
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &str = "cl_intel_mem_alloc_buffer_location";
 
 /// The revision of [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME)
@@ -2563,6 +2632,8 @@ pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &str = "cl_intel_me
 /// Extension `cl_intel_mem_alloc_buffer_location`.
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0;
 
+/// Buffers with a list of properties, before OpenCL 3.0.
+///
 /// Extension `cl_intel_create_buffer_with_properties`.
 ///
 /// `ext::intel_create_buffer_with_properties::Functions::load` gives a platform's table of its functions.
@@ -2572,7 +2643,7 @@ pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clCreateBufferWithPropertiesINTEL`](crate::ext::intel_create_buffer_with_properties::Functions::clCreateBufferWithPropertiesINTEL()) |  |
+/// | [`clCreateBufferWithPropertiesINTEL`](crate::ext::intel_create_buffer_with_properties::Functions::clCreateBufferWithPropertiesINTEL()) | Creates a buffer as [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties) does, on a platform from before OpenCL 3.0. |
 pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME: &str = "cl_intel_create_buffer_with_properties";
 
 /// The revision of
@@ -2582,6 +2653,8 @@ pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME: &str = "cl_inte
 /// Extension `cl_intel_create_buffer_with_properties`.
 pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 
+/// Pipes between the host and running kernels.
+///
 /// Extension `cl_intel_program_scope_host_pipe`.
 ///
 /// `ext::intel_program_scope_host_pipe::Functions::load` gives a platform's table of its functions.
@@ -2591,17 +2664,17 @@ pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION: cl_version =
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) |  |
-/// | [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) |  |
+/// | [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads `size` bytes from a pipe that a program declares. |
+/// | [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes `size` bytes to a pipe that a program declares. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_COMMAND_READ_HOST_PIPE_INTEL`] |  |
-/// | [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  |
-/// | [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] |  |
-/// | [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_COMMAND_READ_HOST_PIPE_INTEL`] |  | The command of [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()). |
+/// | [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  | The command of [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()). |
+/// | [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] | `usize` | How many pipes to the host the program declares. |
+/// | [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] | `text` | The names of those pipes, with semicolons between. |
 pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME: &str = "cl_intel_program_scope_host_pipe";
 
 /// The revision of [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME) that
@@ -2610,13 +2683,15 @@ pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME: &str = "cl_intel_prog
 /// Extension `cl_intel_program_scope_host_pipe`.
 pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION: cl_version = 0;
 
+/// The choice of a buffer's memory channel.
+///
 /// Extension `cl_intel_mem_channel_property`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_CHANNEL_INTEL`] |  |
+/// | [`CL_MEM_CHANNEL_INTEL`] | The memory channel that the buffer should lie in. |
 pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME: &str = "cl_intel_mem_channel_property";
 
 /// The revision of [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME) that these
@@ -2625,13 +2700,15 @@ pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME: &str = "cl_intel_mem_cha
 /// Extension `cl_intel_mem_channel_property`.
 pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_VERSION: cl_version = 0;
 
+/// Memory objects that stay in host memory.
+///
 /// Extension `cl_intel_mem_force_host_memory`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_FORCE_HOST_MEMORY_INTEL`] |  |
+/// | [`CL_MEM_FORCE_HOST_MEMORY_INTEL`] | The object stays in host memory, and never moves to the device. |
 pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME: &str = "cl_intel_mem_force_host_memory";
 
 /// The revision of [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME) that these
@@ -2640,40 +2717,42 @@ pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME: &str = "cl_intel_mem_fo
 /// Extension `cl_intel_mem_force_host_memory`.
 pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
+/// The choice of the engine that a queue runs on.
+///
 /// Extension `cl_intel_command_queue_families`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_command_queue_capabilities_intel`] |  |
-/// | [`cl_queue_family_properties_intel`] |  |
+/// | [`cl_command_queue_capabilities_intel`] | The commands that a family of queues can run, as bits. |
+/// | [`cl_queue_family_properties_intel`] | One family of a device's queues, such as its copy engines. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL`] |  |
-/// | [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`] |  |
-/// | [`CL_QUEUE_FAMILY_INTEL`] |  |
-/// | [`CL_QUEUE_INDEX_INTEL`] |  |
-/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_MARKER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_BARRIER_INTEL`] |  |
-/// | [`CL_QUEUE_CAPABILITY_KERNEL_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL`] |  | The room for a name in a [`cl_queue_family_properties_intel`], with its NUL. |
+/// | [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`] | `[cl_queue_family_properties_intel]` | Its families of queues. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
+/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] |  | The queues can run every command. |
+/// | [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`] |  | The queues have this ability: create single queue events. |
+/// | [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`] |  | The queues have this ability: create cross queue events. |
+/// | [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`] |  | The queues have this ability: single queue event wait list. |
+/// | [`CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL`] |  | The queues have this ability: cross queue event wait list. |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL`] |  | The queues have this ability: transfer buffer. |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL`] |  | The queues have this ability: transfer buffer rect. |
+/// | [`CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL`] |  | The queues have this ability: map buffer. |
+/// | [`CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL`] |  | The queues have this ability: fill buffer. |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL`] |  | The queues have this ability: transfer image. |
+/// | [`CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL`] |  | The queues have this ability: map image. |
+/// | [`CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL`] |  | The queues have this ability: fill image. |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL`] |  | The queues have this ability: transfer buffer image. |
+/// | [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL`] |  | The queues have this ability: transfer image buffer. |
+/// | [`CL_QUEUE_CAPABILITY_MARKER_INTEL`] |  | The queues have this ability: marker. |
+/// | [`CL_QUEUE_CAPABILITY_BARRIER_INTEL`] |  | The queues have this ability: barrier. |
+/// | [`CL_QUEUE_CAPABILITY_KERNEL_INTEL`] |  | The queues have this ability: kernel. |
 pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME: &str = "cl_intel_command_queue_families";
 
 /// The revision of [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME) that
@@ -2682,13 +2761,15 @@ pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME: &str = "cl_intel_comma
 /// Extension `cl_intel_command_queue_families`.
 pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_VERSION: cl_version = 0;
 
+/// Queues without synchronizing operations.
+///
 /// Extension `cl_intel_queue_no_sync_operations`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`] |  |
+/// | [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`] | The queue leaves synchronizing operations out. |
 pub const CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME: &str = "cl_intel_queue_no_sync_operations";
 
 /// The revision of [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME) that
@@ -2843,14 +2924,16 @@ pub const CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME: &str = "cl_ext_float_atomics";
 /// Extension `cl_ext_float_atomics`.
 pub const CL_EXT_FLOAT_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Properties that place a memory object and set its caching.
+///
 /// Extension `cl_intel_create_mem_object_properties`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] |  |
-/// | [`CL_MEM_DEVICE_ID_INTEL`] |  |
+/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Asks that the device does not cache the object. |
+/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. |
 pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME: &str = "cl_intel_create_mem_object_properties";
 
 /// The revision of
@@ -2860,6 +2943,8 @@ pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME: &str = "cl_intel
 /// Extension `cl_intel_create_mem_object_properties`.
 pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 
+/// Buffers of which only a first part is transferred.
+///
 /// Extension `cl_pocl_content_size`.
 ///
 /// `ext::pocl_content_size::Functions::load` gives a platform's table of its functions.
@@ -2869,7 +2954,7 @@ pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_VERSION: cl_version = 
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clSetContentSizeBufferPoCL`](crate::ext::pocl_content_size::Functions::clSetContentSizeBufferPoCL()) |  |
+/// | [`clSetContentSizeBufferPoCL`](crate::ext::pocl_content_size::Functions::clSetContentSizeBufferPoCL()) | Names a second buffer that holds how many bytes of the first matter, so that transfers can leave the rest out. |
 pub const CL_POCL_CONTENT_SIZE_EXTENSION_NAME: &str = "cl_pocl_content_size";
 
 /// The revision of [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME) that these bindings follow.
@@ -3335,6 +3420,8 @@ pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME: &str = "cl_ext_immutab
 /// Extension `cl_ext_immutable_memory_objects`.
 pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Cancelling commands that have not started.
+///
 /// Extension `cl_img_cancel_command`.
 ///
 /// `ext::img_cancel_command::Functions::load` gives a platform's table of its functions.
@@ -3344,7 +3431,7 @@ pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_VERSION: cl_version = 0x4000
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) |  |
+/// | [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels commands that have not started, and those that wait for them. |
 ///
 /// # Constants
 ///
@@ -3358,6 +3445,8 @@ pub const CL_IMG_CANCEL_COMMAND_EXTENSION_NAME: &str = "cl_img_cancel_command";
 /// Extension `cl_img_cancel_command`.
 pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 
+/// A context's balance of speed and power.
+///
 /// Extension `cl_qcom_perf_hint`.
 ///
 /// `ext::qcom_perf_hint::Functions::load` gives a platform's table of its functions.
@@ -3367,22 +3456,22 @@ pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clSetPerfHintQCOM`](crate::ext::qcom_perf_hint::Functions::clSetPerfHintQCOM()) |  |
+/// | [`clSetPerfHintQCOM`](crate::ext::qcom_perf_hint::Functions::clSetPerfHintQCOM()) | Changes a context's balance of speed and power. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_perf_hint_qcom`] |  |
+/// | [`cl_perf_hint_qcom`] | A balance of speed and power. |
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_PERF_HINT_HIGH_QCOM`] |  |
-/// | [`CL_PERF_HINT_NORMAL_QCOM`] |  |
-/// | [`CL_PERF_HINT_LOW_QCOM`] |  |
-/// | [`CL_CONTEXT_PERF_HINT_QCOM`] |  |
+/// | [`CL_PERF_HINT_HIGH_QCOM`] | The most speed. |
+/// | [`CL_PERF_HINT_NORMAL_QCOM`] | A balance of speed and power. |
+/// | [`CL_PERF_HINT_LOW_QCOM`] | The least power. |
+/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |
 pub const CL_QCOM_PERF_HINT_EXTENSION_NAME: &str = "cl_qcom_perf_hint";
 
 /// The revision of [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME) that these bindings follow.
@@ -3477,29 +3566,31 @@ pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME: &str = "cl_khr_icd_unloadable";
 /// Extension `cl_khr_icd_unloadable`.
 pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Checks for hardware faults.
+///
 /// Extension `cl_img_safety_mechanisms`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_context_safety_properties_img`] |  |
+/// | [`cl_context_safety_properties_img`] | The checks for hardware faults that a context has, as bits. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] |  |
-/// | [`CL_CONTEXT_WORKGROUP_PROTECTION_IMG`] |  |
-/// | [`CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG`] |  |
-/// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] |  |
-/// | [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`] |  |
-/// | [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`] |  |
-/// | [`CL_ECC_RECOVERED_IMG`] | An event's status: a memory error occurred and was corrected. |
-/// | [`CL_PAGE_FAULT_IMG`] | An event's status: the command touched memory that is not mapped. |
-/// | [`CL_SAFETY_FAULT_IMG`] | An event's status: a safety mechanism found a fault. |
-/// | [`CL_GENERAL_FAULT_IMG`] | An event's status: the command failed in some other way. |
-/// | [`CL_ECC_UNRECOVERED_IMG`] | An event's status: a memory error occurred that could not be corrected. |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] |  | The context's checks for hardware faults. |
+/// | [`CL_CONTEXT_WORKGROUP_PROTECTION_IMG`] |  | Each work-group's accesses to memory are checked for faults. |
+/// | [`CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG`] |  | Events name the fault, as with [`CL_PAGE_FAULT_IMG`]. |
+/// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] | `cl_device_svm_capabilities` | Its kinds of shared virtual memory while work-groups are checked. |
+/// | [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`] | `cl_device_device_enqueue_capabilities` | How its kernels can enqueue while work-groups are checked. |
+/// | [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`] | `cl_ulong` | Its bytes for memory objects while work-groups are checked, or 0. |
+/// | [`CL_ECC_RECOVERED_IMG`] |  | An event's status: a memory error occurred and was corrected. |
+/// | [`CL_PAGE_FAULT_IMG`] |  | An event's status: the command touched memory that is not mapped. |
+/// | [`CL_SAFETY_FAULT_IMG`] |  | An event's status: a safety mechanism found a fault. |
+/// | [`CL_GENERAL_FAULT_IMG`] |  | An event's status: the command failed in some other way. |
+/// | [`CL_ECC_UNRECOVERED_IMG`] |  | An event's status: a memory error occurred that could not be corrected. |
 pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME: &str = "cl_img_safety_mechanisms";
 
 /// The revision of [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME) that these bindings
@@ -3508,29 +3599,31 @@ pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME: &str = "cl_img_safety_mechani
 /// Extension `cl_img_safety_mechanisms`.
 pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Tuning of the order in which work-groups run.
+///
 /// Extension `cl_img_scheduling_controls`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_device_scheduling_controls_capabilities_img`] |  |
+/// | [`cl_device_scheduling_controls_capabilities_img`] | The parts of its scheduling that a device lets programs tune, as bits. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] |  |
-/// | [`CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG`] |  |
-/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`] |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] |  | Work-groups can start in linear order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] |  | Work-groups can start in morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] |  | Work-groups can start in 2D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] |  | Work-groups can start in 3D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] |  | Work-groups can be shared out by task demand. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] |  | Work-groups can be shared out by round robin. |
+/// | [`CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | The device takes [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`]. |
+/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`] | `cl_device_scheduling_controls_capabilities_img` | The parts of its scheduling that programs can tune. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The order in which work-groups start. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | How work-groups are shared out. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | How many work-groups are handed out at once. |
 pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_img_scheduling_controls";
 
 /// The revision of [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
@@ -3539,19 +3632,21 @@ pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_img_scheduling_c
 /// Extension `cl_img_scheduling_controls`.
 pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_VERSION: cl_version = 0x3000;
 
+/// The list of the memory that a kernel uses.
+///
 /// Extension `cl_intel_kernel_allocations_info`.
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`cl_kernel_allocation_info_intel`] |  |
+/// | [`cl_kernel_allocation_info_intel`] | One range of memory that a kernel uses. |
 ///
 /// # Constants
 ///
-/// | Name | Meaning |
-/// |---|---|
-/// | [`CL_KERNEL_ALLOCATIONS_INFO_INTEL`] |  |
+/// | Name | Answer | Meaning |
+/// |---|---|---|
+/// | [`CL_KERNEL_ALLOCATIONS_INFO_INTEL`] | `[cl_kernel_allocation_info_intel]` | Every range of memory that the kernel uses. |
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME: &str = "cl_intel_kernel_allocations_info";
 
 /// The revision of [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME) that
@@ -3560,6 +3655,8 @@ pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME: &str = "cl_intel_kern
 /// Extension `cl_intel_kernel_allocations_info`.
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Linux's `dma_buf`, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
+///
 /// Extension `cl_arm_import_memory_dma_buf`.
 pub const CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_arm_import_memory_dma_buf";
 
@@ -3569,6 +3666,8 @@ pub const CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_arm_import_mem
 /// Extension `cl_arm_import_memory_dma_buf`.
 pub const CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Host memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
+///
 /// Extension `cl_arm_import_memory_host`.
 pub const CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME: &str = "cl_arm_import_memory_host";
 
@@ -3578,6 +3677,8 @@ pub const CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME: &str = "cl_arm_import_memory
 /// Extension `cl_arm_import_memory_host`.
 pub const CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Protected memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
+///
 /// Extension `cl_arm_import_memory_protected`.
 pub const CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME: &str = "cl_arm_import_memory_protected";
 
@@ -3587,6 +3688,9 @@ pub const CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME: &str = "cl_arm_import_m
 /// Extension `cl_arm_import_memory_protected`.
 pub const CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Android's hardware buffers, for
+/// [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
+///
 /// Extension `cl_arm_import_memory_android_hardware_buffer`.
 pub const CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &str = "cl_arm_import_memory_android_hardware_buffer";
 
@@ -3597,6 +3701,8 @@ pub const CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &str = "c
 /// Extension `cl_arm_import_memory_android_hardware_buffer`.
 pub const CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_version = 0x401000;
 
+/// The ID of the core that a work-group runs on.
+///
 /// Extension `cl_arm_core_id`, from OpenCL 1.2.
 pub const CL_ARM_CORE_ID_EXTENSION_NAME: &str = "cl_arm_core_id";
 
@@ -3605,6 +3711,8 @@ pub const CL_ARM_CORE_ID_EXTENSION_NAME: &str = "cl_arm_core_id";
 /// Extension `cl_arm_core_id`, from OpenCL 1.2.
 pub const CL_ARM_CORE_ID_EXTENSION_VERSION: cl_version = 0;
 
+/// Local sizes that do not divide the global size, before OpenCL 2.0.
+///
 /// Extension `cl_arm_non_uniform_work_group_size`.
 pub const CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME: &str = "cl_arm_non_uniform_work_group_size";
 
@@ -3614,6 +3722,8 @@ pub const CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME: &str = "cl_arm_non_
 /// Extension `cl_arm_non_uniform_work_group_size`.
 pub const CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Dot products of 8-bit integers.
+///
 /// Extension `cl_arm_integer_dot_product_int8`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_int8";
 
@@ -3623,6 +3733,8 @@ pub const CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME: &str = "cl_arm_integer
 /// Extension `cl_arm_integer_dot_product_int8`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Dot products of 8-bit integers that add to a sum.
+///
 /// Extension `cl_arm_integer_dot_product_accumulate_int8`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_int8";
 
@@ -3633,6 +3745,8 @@ pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME: &str = "cl_
 /// Extension `cl_arm_integer_dot_product_accumulate_int8`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Dot products of 16-bit integers that add to a sum.
+///
 /// Extension `cl_arm_integer_dot_product_accumulate_int16`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_int16";
 
@@ -3643,6 +3757,8 @@ pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME: &str = "cl
 /// Extension `cl_arm_integer_dot_product_accumulate_int16`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_VERSION: cl_version = 0x400000;
 
+/// Dot products of 8-bit integers that add to a sum, and saturate.
+///
 /// Extension `cl_arm_integer_dot_product_accumulate_saturate_int8`.
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_saturate_int8";
 
@@ -3745,14 +3861,16 @@ pub const CL_KHR_UNIFIED_SVM_EXTENSION_NAME: &str = "cl_khr_unified_svm";
 /// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_VERSION: cl_version = 0x9000;
 
+/// Shared virtual memory over Linux's `dma_buf`.
+///
 /// Provisional extension `cl_img_unified_svm_external_memory_dma_buf`.
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` |  |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` |  |
+/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` | The address for that `dma_buf`. |
+/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` | The file descriptor of a `dma_buf` to use as the memory. |
 pub const CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_img_unified_svm_external_memory_dma_buf";
 
 /// The revision of `cl_img_unified_svm_external_memory_dma_buf` that these bindings follow.

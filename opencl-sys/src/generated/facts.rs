@@ -1770,24 +1770,24 @@ pub static clSetMemObjectDestructorAPPLE: Function = Function { name: "clSetMemO
 
 /// The facts of `clLogMessagesToSystemLogAPPLE`.
 pub static clLogMessagesToSystemLogAPPLE: Function = Function { name: "clLogMessagesToSystemLogAPPLE", result: Type::Nothing, effect: Effect::None, parameters: &[
-    Parameter { name: "errstr", role: Role::Opaque, ty: Type::Char, output: false, nullable: false, invalid: 0 },
-    Parameter { name: "private_info", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "errstr", role: Role::Text, ty: Type::Char, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "private_info", role: Role::List { length: 2 }, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "cb", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "user_data", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clLogMessagesToStdoutAPPLE`.
 pub static clLogMessagesToStdoutAPPLE: Function = Function { name: "clLogMessagesToStdoutAPPLE", result: Type::Nothing, effect: Effect::None, parameters: &[
-    Parameter { name: "errstr", role: Role::Opaque, ty: Type::Char, output: false, nullable: false, invalid: 0 },
-    Parameter { name: "private_info", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "errstr", role: Role::Text, ty: Type::Char, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "private_info", role: Role::List { length: 2 }, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "cb", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "user_data", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clLogMessagesToStderrAPPLE`.
 pub static clLogMessagesToStderrAPPLE: Function = Function { name: "clLogMessagesToStderrAPPLE", result: Type::Nothing, effect: Effect::None, parameters: &[
-    Parameter { name: "errstr", role: Role::Opaque, ty: Type::Char, output: false, nullable: false, invalid: 0 },
-    Parameter { name: "private_info", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "errstr", role: Role::Text, ty: Type::Char, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "private_info", role: Role::List { length: 2 }, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "cb", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "user_data", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
@@ -1900,8 +1900,8 @@ pub static clEnqueueGenerateMipmapIMG: Function = Function { name: "clEnqueueGen
     Parameter { name: "src_image", role: Role::Value, ty: Type::Handle(Object::Memory), output: false, nullable: false, invalid: CL_INVALID_MEM_OBJECT },
     Parameter { name: "dst_image", role: Role::Value, ty: Type::Handle(Object::Memory), output: false, nullable: false, invalid: CL_INVALID_MEM_OBJECT },
     Parameter { name: "mipmap_filter_mode", role: Role::Value, ty: Type::Named(&names::cl_mipmap_filter_mode_img), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "array_region", role: Role::Opaque, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "mip_region", role: Role::Opaque, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "array_region", role: Role::Opaque, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: true, invalid: 0 },
+    Parameter { name: "mip_region", role: Role::Opaque, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: true, invalid: 0 },
     Parameter { name: "num_events_in_wait_list", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "event_wait_list", role: Role::List { length: 6 }, ty: Type::Handle(Object::Event), output: false, nullable: true, invalid: CL_INVALID_EVENT_WAIT_LIST },
     Parameter { name: "event", role: Role::One, ty: Type::Handle(Object::Event), output: true, nullable: true, invalid: 0 },
@@ -2018,7 +2018,7 @@ pub static clRetainSemaphoreKHR: Function = Function { name: "clRetainSemaphoreK
 pub static clImportMemoryARM: Function = Function { name: "clImportMemoryARM", result: Type::Handle(Object::Memory), effect: Effect::Creates, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
     Parameter { name: "flags", role: Role::Value, ty: Type::Named(&names::cl_mem_flags), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "properties", role: Role::Opaque, ty: Type::Named(&names::cl_import_properties_arm), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "properties", role: Role::Properties(&KEYS_IMPORT_PROPERTIES_ARM), ty: Type::Named(&names::cl_import_properties_arm), output: false, nullable: true, invalid: 0 },
     Parameter { name: "memory", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
@@ -2035,15 +2035,15 @@ pub static clSVMAllocARM: Function = Function { name: "clSVMAllocARM", result: T
 /// The facts of `clSVMFreeARM`.
 pub static clSVMFreeARM: Function = Function { name: "clSVMFreeARM", result: Type::Nothing, effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "svm_pointer", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "svm_pointer", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clEnqueueSVMFreeARM`.
 pub static clEnqueueSVMFreeARM: Function = Function { name: "clEnqueueSVMFreeARM", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "command_queue", role: Role::Value, ty: Type::Handle(Object::Queue), output: false, nullable: false, invalid: CL_INVALID_COMMAND_QUEUE },
     Parameter { name: "num_svm_pointers", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "svm_pointers", role: Role::Opaque, ty: Type::Address, output: false, nullable: false, invalid: 0 },
-    Parameter { name: "pfn_free_func", role: Role::Value, ty: Type::Callback, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "svm_pointers", role: Role::List { length: 1 }, ty: Type::Address, output: false, nullable: true, invalid: 0 },
+    Parameter { name: "pfn_free_func", role: Role::Value, ty: Type::Callback, output: false, nullable: true, invalid: 0 },
     Parameter { name: "user_data", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "num_events_in_wait_list", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "event_wait_list", role: Role::List { length: 5 }, ty: Type::Handle(Object::Event), output: false, nullable: true, invalid: CL_INVALID_EVENT_WAIT_LIST },
@@ -2099,7 +2099,7 @@ pub static clEnqueueSVMUnmapARM: Function = Function { name: "clEnqueueSVMUnmapA
 pub static clSetKernelArgSVMPointerARM: Function = Function { name: "clSetKernelArgSVMPointerARM", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "kernel", role: Role::Value, ty: Type::Handle(Object::Kernel), output: false, nullable: false, invalid: CL_INVALID_KERNEL },
     Parameter { name: "arg_index", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "arg_value", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "arg_value", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clSetKernelExecInfoARM`.
@@ -2107,7 +2107,7 @@ pub static clSetKernelExecInfoARM: Function = Function { name: "clSetKernelExecI
     Parameter { name: "kernel", role: Role::Value, ty: Type::Handle(Object::Kernel), output: false, nullable: false, invalid: CL_INVALID_KERNEL },
     Parameter { name: "param_name", role: Role::Value, ty: Type::Named(&names::cl_kernel_exec_info_arm), output: false, nullable: false, invalid: 0 },
     Parameter { name: "param_value_size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "param_value", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "param_value", role: Role::List { length: 2 }, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clCreateAcceleratorINTEL`.
@@ -2115,7 +2115,7 @@ pub static clCreateAcceleratorINTEL: Function = Function { name: "clCreateAccele
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
     Parameter { name: "accelerator_type", role: Role::Value, ty: Type::Named(&names::cl_accelerator_type_intel), output: false, nullable: false, invalid: 0 },
     Parameter { name: "descriptor_size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "descriptor", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "descriptor", role: Role::List { length: 2 }, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
 ] };
 
@@ -2141,7 +2141,7 @@ pub static clReleaseAcceleratorINTEL: Function = Function { name: "clReleaseAcce
 /// The facts of `clHostMemAllocINTEL`.
 pub static clHostMemAllocINTEL: Function = Function { name: "clHostMemAllocINTEL", result: Type::Address, effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "properties", role: Role::Opaque, ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "properties", role: Role::Properties(&KEYS_MEM_PROPERTIES_INTEL), ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: true, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "alignment", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
@@ -2151,7 +2151,7 @@ pub static clHostMemAllocINTEL: Function = Function { name: "clHostMemAllocINTEL
 pub static clDeviceMemAllocINTEL: Function = Function { name: "clDeviceMemAllocINTEL", result: Type::Address, effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
     Parameter { name: "device", role: Role::Value, ty: Type::Handle(Object::Device), output: false, nullable: false, invalid: CL_INVALID_DEVICE },
-    Parameter { name: "properties", role: Role::Opaque, ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "properties", role: Role::Properties(&KEYS_MEM_PROPERTIES_INTEL), ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: true, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "alignment", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
@@ -2160,8 +2160,8 @@ pub static clDeviceMemAllocINTEL: Function = Function { name: "clDeviceMemAllocI
 /// The facts of `clSharedMemAllocINTEL`.
 pub static clSharedMemAllocINTEL: Function = Function { name: "clSharedMemAllocINTEL", result: Type::Address, effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "device", role: Role::Value, ty: Type::Handle(Object::Device), output: false, nullable: false, invalid: CL_INVALID_DEVICE },
-    Parameter { name: "properties", role: Role::Opaque, ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "device", role: Role::Value, ty: Type::Handle(Object::Device), output: false, nullable: true, invalid: CL_INVALID_DEVICE },
+    Parameter { name: "properties", role: Role::Properties(&KEYS_MEM_PROPERTIES_INTEL), ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: true, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "alignment", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
@@ -2170,19 +2170,19 @@ pub static clSharedMemAllocINTEL: Function = Function { name: "clSharedMemAllocI
 /// The facts of `clMemFreeINTEL`.
 pub static clMemFreeINTEL: Function = Function { name: "clMemFreeINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clMemBlockingFreeINTEL`.
 pub static clMemBlockingFreeINTEL: Function = Function { name: "clMemBlockingFreeINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clGetMemAllocInfoINTEL`.
 pub static clGetMemAllocInfoINTEL: Function = Function { name: "clGetMemAllocInfoINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "param_name", role: Role::Value, ty: Type::Named(&names::cl_mem_info_intel), output: false, nullable: false, invalid: 0 },
     Parameter { name: "param_value_size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "param_value", role: Role::Answer { query: 2, size: 3, size_ret: 5 }, ty: Type::Byte, output: true, nullable: true, invalid: 0 },
@@ -2193,7 +2193,7 @@ pub static clGetMemAllocInfoINTEL: Function = Function { name: "clGetMemAllocInf
 pub static clSetKernelArgMemPointerINTEL: Function = Function { name: "clSetKernelArgMemPointerINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "kernel", role: Role::Value, ty: Type::Handle(Object::Kernel), output: false, nullable: false, invalid: CL_INVALID_KERNEL },
     Parameter { name: "arg_index", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "arg_value", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "arg_value", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
 ] };
 
 /// The facts of `clEnqueueMemFillINTEL`.
@@ -2256,10 +2256,10 @@ pub static clEnqueueMemsetINTEL: Function = Function { name: "clEnqueueMemsetINT
 /// The facts of `clCreateBufferWithPropertiesINTEL`.
 pub static clCreateBufferWithPropertiesINTEL: Function = Function { name: "clCreateBufferWithPropertiesINTEL", result: Type::Handle(Object::Memory), effect: Effect::Creates, parameters: &[
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
-    Parameter { name: "properties", role: Role::Opaque, ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: false, invalid: 0 },
+    Parameter { name: "properties", role: Role::Properties(&KEYS_MEM_PROPERTIES_INTEL), ty: Type::Named(&names::cl_mem_properties_intel), output: false, nullable: true, invalid: 0 },
     Parameter { name: "flags", role: Role::Value, ty: Type::Named(&names::cl_mem_flags), output: false, nullable: false, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "host_ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "host_ptr", role: Role::List { length: 3 }, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
     Parameter { name: "errcode_ret", role: Role::One, ty: Type::Named(&names::status), output: true, nullable: true, invalid: 0 },
 ] };
 
@@ -2267,9 +2267,9 @@ pub static clCreateBufferWithPropertiesINTEL: Function = Function { name: "clCre
 pub static clEnqueueReadHostPipeINTEL: Function = Function { name: "clEnqueueReadHostPipeINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "command_queue", role: Role::Value, ty: Type::Handle(Object::Queue), output: false, nullable: false, invalid: CL_INVALID_COMMAND_QUEUE },
     Parameter { name: "program", role: Role::Value, ty: Type::Handle(Object::Program), output: false, nullable: false, invalid: CL_INVALID_PROGRAM },
-    Parameter { name: "pipe_symbol", role: Role::Opaque, ty: Type::Char, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "pipe_symbol", role: Role::Text, ty: Type::Char, output: false, nullable: false, invalid: 0 },
     Parameter { name: "blocking_read", role: Role::Value, ty: Type::Named(&names::cl_bool), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "ptr", role: Role::List { length: 5 }, ty: Type::Byte, output: true, nullable: false, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "num_events_in_wait_list", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "event_wait_list", role: Role::List { length: 6 }, ty: Type::Handle(Object::Event), output: false, nullable: true, invalid: CL_INVALID_EVENT_WAIT_LIST },
@@ -2280,9 +2280,9 @@ pub static clEnqueueReadHostPipeINTEL: Function = Function { name: "clEnqueueRea
 pub static clEnqueueWriteHostPipeINTEL: Function = Function { name: "clEnqueueWriteHostPipeINTEL", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "command_queue", role: Role::Value, ty: Type::Handle(Object::Queue), output: false, nullable: false, invalid: CL_INVALID_COMMAND_QUEUE },
     Parameter { name: "program", role: Role::Value, ty: Type::Handle(Object::Program), output: false, nullable: false, invalid: CL_INVALID_PROGRAM },
-    Parameter { name: "pipe_symbol", role: Role::Opaque, ty: Type::Char, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "pipe_symbol", role: Role::Text, ty: Type::Char, output: false, nullable: false, invalid: 0 },
     Parameter { name: "blocking_write", role: Role::Value, ty: Type::Named(&names::cl_bool), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
+    Parameter { name: "ptr", role: Role::List { length: 5 }, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
     Parameter { name: "size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "num_events_in_wait_list", role: Role::Value, ty: Type::Unsigned(size_of::<cl_uint>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "event_wait_list", role: Role::List { length: 6 }, ty: Type::Handle(Object::Event), output: false, nullable: true, invalid: CL_INVALID_EVENT_WAIT_LIST },
@@ -2325,7 +2325,7 @@ pub static clSetKernelArgDevicePointerEXT: Function = Function { name: "clSetKer
 
 /// The facts of `clCancelCommandsIMG`.
 pub static clCancelCommandsIMG: Function = Function { name: "clCancelCommandsIMG", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
-    Parameter { name: "event_list", role: Role::Opaque, ty: Type::Handle(Object::Event), output: false, nullable: false, invalid: CL_INVALID_EVENT },
+    Parameter { name: "event_list", role: Role::List { length: 1 }, ty: Type::Handle(Object::Event), output: false, nullable: true, invalid: CL_INVALID_EVENT },
     Parameter { name: "num_events_in_list", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
 ] };
 
@@ -2681,6 +2681,10 @@ pub static FUNCTIONS: &[&Function] = &[
 
 static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
     (&names::cl_accelerator_info_intel, &[
+        (CL_ACCELERATOR_DESCRIPTOR_INTEL as i128, Answer { ty: Type::Byte, shape: Shape::List }),
+        (CL_ACCELERATOR_REFERENCE_COUNT_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_ACCELERATOR_CONTEXT_INTEL as i128, Answer { ty: Type::Handle(Object::Context), shape: Shape::One }),
+        (CL_ACCELERATOR_TYPE_INTEL as i128, Answer { ty: Type::Named(&names::cl_accelerator_type_intel), shape: Shape::One }),
     ]),
     (&names::cl_command_buffer_info_khr, &[
         (CL_COMMAND_BUFFER_QUEUES_KHR as i128, Answer { ty: Type::Handle(Object::Queue), shape: Shape::List }),
@@ -2698,6 +2702,8 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_QUEUE_SIZE as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_QUEUE_DEVICE_DEFAULT as i128, Answer { ty: Type::Handle(Object::Queue), shape: Shape::One }),
         (CL_QUEUE_PROPERTIES_ARRAY as i128, Answer { ty: Type::Named(&names::cl_queue_properties), shape: Shape::Properties(&KEYS_QUEUE_PROPERTIES) }),
+        (CL_QUEUE_FAMILY_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_QUEUE_INDEX_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_context_info, &[
         (CL_CONTEXT_REFERENCE_COUNT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
@@ -2841,12 +2847,43 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_DEVICE_TERMINATE_CAPABILITY_KHR as i128, Answer { ty: Type::Named(&names::cl_device_terminate_capability_khr), shape: Shape::One }),
         (CL_DEVICE_SPIR_VERSIONS as i128, Answer { ty: Type::Char, shape: Shape::List }),
+        (CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_REGISTERS_PER_BLOCK_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_WARP_SIZE_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_GPU_OVERLAP_NV as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_INTEGRATED_MEMORY_NV as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_PROFILING_TIMER_OFFSET_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_ulong>()), shape: Shape::One }),
+        (CL_DEVICE_TOPOLOGY_AMD as i128, Answer { ty: Type::Struct(&STRUCT_AMD_DEVICE_TOPOLOGY), shape: Shape::One }),
+        (CL_DEVICE_BOARD_NAME_AMD as i128, Answer { ty: Type::Char, shape: Shape::List }),
+        (CL_DEVICE_GLOBAL_FREE_MEMORY_AMD as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::List }),
+        (CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_SIMD_WIDTH_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_WAVEFRONT_WIDTH_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_LOCAL_MEM_BANKS_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_GFXIP_MAJOR_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_GFXIP_MINOR_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_PCIE_ID_AMD as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_DEVICE_PARENT_DEVICE_EXT as i128, Answer { ty: Type::Handle(Object::Device), shape: Shape::One }),
         (CL_DEVICE_PARTITION_TYPES_EXT as i128, Answer { ty: Type::Named(&names::cl_device_partition_property_ext), shape: Shape::List }),
         (CL_DEVICE_AFFINITY_DOMAINS_EXT as i128, Answer { ty: Type::Named(&names::cl_device_partition_property_ext), shape: Shape::List }),
         (CL_DEVICE_REFERENCE_COUNT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_DEVICE_PARTITION_STYLE_EXT as i128, Answer { ty: Type::Named(&names::cl_device_partition_property_ext), shape: Shape::Properties(&KEYS_DEVICE_PARTITION_PROPERTY_EXT) }),
         (CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT as i128, Answer { ty: Type::Version, shape: Shape::One }),
+        (CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_PAGE_SIZE_QCOM as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_MEMORY_CAPABILITIES_IMG as i128, Answer { ty: Type::Unsigned(size_of::<cl_bitfield>()), shape: Shape::One }),
         (CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_DEVICE_NUMERIC_VERSION_KHR as i128, Answer { ty: Type::Version, shape: Shape::One }),
         (CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR as i128, Answer { ty: Type::Version, shape: Shape::One }),
@@ -2867,8 +2904,35 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR as i128, Answer { ty: Type::Named(&names::cl_external_semaphore_handle_type_khr), shape: Shape::List }),
         (CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR as i128, Answer { ty: Type::Named(&names::cl_external_semaphore_handle_type_khr), shape: Shape::List }),
         (CL_DEVICE_SEMAPHORE_TYPES_KHR as i128, Answer { ty: Type::Named(&names::cl_semaphore_type_khr), shape: Shape::List }),
+        (CL_DEVICE_SVM_CAPABILITIES_ARM as i128, Answer { ty: Type::Named(&names::cl_device_svm_capabilities_arm), shape: Shape::One }),
+        (CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM as i128, Answer { ty: Type::Unsigned(size_of::<cl_ulong>()), shape: Shape::One }),
+        (CL_DEVICE_JOB_SLOTS_ARM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM as i128, Answer { ty: Type::Named(&names::cl_device_scheduling_controls_capabilities_arm), shape: Shape::One }),
+        (CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM as i128, Answer { ty: Type::Signed(size_of::<cl_int>()), shape: Shape::List }),
+        (CL_DEVICE_MAX_WARP_COUNT_ARM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM as i128, Answer { ty: Type::Named(&names::cl_device_controlled_termination_capabilities_arm), shape: Shape::One }),
+        (CL_DEVICE_IP_VERSION_INTEL as i128, Answer { ty: Type::Version, shape: Shape::One }),
+        (CL_DEVICE_ID_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_NUM_SLICES_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_NUM_THREADS_PER_EU_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_FEATURE_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_feature_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_ME_VERSION_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::List }),
         (CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_SUB_GROUP_SIZES_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::List }),
+        (CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_DEVICE_AVC_ME_VERSION_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
+        (CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_unified_shared_memory_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_unified_shared_memory_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_unified_shared_memory_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_unified_shared_memory_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL as i128, Answer { ty: Type::Named(&names::cl_device_unified_shared_memory_capabilities_intel), shape: Shape::One }),
+        (CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL as i128, Answer { ty: Type::Struct(&STRUCT_QUEUE_FAMILY_PROPERTIES_INTEL), shape: Shape::List }),
         (CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT as i128, Answer { ty: Type::Named(&names::cl_device_fp_atomic_capabilities_ext), shape: Shape::One }),
         (CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT as i128, Answer { ty: Type::Named(&names::cl_device_fp_atomic_capabilities_ext), shape: Shape::One }),
         (CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT as i128, Answer { ty: Type::Named(&names::cl_device_fp_atomic_capabilities_ext), shape: Shape::One }),
@@ -2876,6 +2940,14 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR as i128, Answer { ty: Type::Text, shape: Shape::List }),
         (CL_DEVICE_SPIRV_EXTENSIONS_KHR as i128, Answer { ty: Type::Text, shape: Shape::List }),
         (CL_DEVICE_SPIRV_CAPABILITIES_KHR as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::List }),
+        (CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_PCI_BUS_ID_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_PCI_SLOT_ID_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_PCI_DOMAIN_ID_NV as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG as i128, Answer { ty: Type::Named(&names::cl_device_svm_capabilities), shape: Shape::One }),
+        (CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG as i128, Answer { ty: Type::Named(&names::cl_device_device_enqueue_capabilities), shape: Shape::One }),
+        (CL_DEVICE_SAFETY_MEM_SIZE_IMG as i128, Answer { ty: Type::Unsigned(size_of::<cl_ulong>()), shape: Shape::One }),
+        (CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG as i128, Answer { ty: Type::Named(&names::cl_device_scheduling_controls_capabilities_img), shape: Shape::One }),
         (CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR as i128, Answer { ty: Type::Named(&names::cl_svm_capabilities_khr), shape: Shape::List }),
     ]),
     (&names::cl_event_info, &[
@@ -2884,6 +2956,7 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_EVENT_REFERENCE_COUNT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_EVENT_COMMAND_EXECUTION_STATUS as i128, Answer { ty: Type::Named(&names::execution_status), shape: Shape::One }),
         (CL_EVENT_CONTEXT as i128, Answer { ty: Type::Handle(Object::Context), shape: Shape::One }),
+        (CL_EVENT_COMMAND_TERMINATION_REASON_ARM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_gl_context_info, &[
         (CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR as i128, Answer { ty: Type::Handle(Object::Device), shape: Shape::One }),
@@ -2923,6 +2996,8 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_IMAGE_VA_API_PLANE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_image_pitch_info_qcom, &[
+        (CL_IMAGE_ROW_ALIGNMENT_QCOM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_IMAGE_SLICE_ALIGNMENT_QCOM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_image_requirements_info_ext, &[
         (CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
@@ -2952,6 +3027,7 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_KERNEL_CONTEXT as i128, Answer { ty: Type::Handle(Object::Context), shape: Shape::One }),
         (CL_KERNEL_PROGRAM as i128, Answer { ty: Type::Handle(Object::Program), shape: Shape::One }),
         (CL_KERNEL_ATTRIBUTES as i128, Answer { ty: Type::Char, shape: Shape::List }),
+        (CL_KERNEL_MAX_WARP_COUNT_ARM as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_kernel_sub_group_info, &[
         (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
@@ -2961,6 +3037,7 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_KERNEL_COMPILE_NUM_SUB_GROUPS as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
         (CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
         (CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
     ]),
     (&names::cl_kernel_work_group_info, &[
         (CL_KERNEL_WORK_GROUP_SIZE as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
@@ -2969,6 +3046,8 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
         (CL_KERNEL_PRIVATE_MEM_SIZE as i128, Answer { ty: Type::Unsigned(size_of::<cl_ulong>()), shape: Shape::One }),
         (CL_KERNEL_GLOBAL_WORK_SIZE as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::List }),
+        (CL_KERNEL_SPILL_MEM_SIZE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_ulong>()), shape: Shape::One }),
+        (CL_KERNEL_ALLOCATIONS_INFO_INTEL as i128, Answer { ty: Type::Struct(&STRUCT_KERNEL_ALLOCATION_INFO_INTEL), shape: Shape::List }),
     ]),
     (&names::cl_layer_info, &[
         (CL_LAYER_API_VERSION as i128, Answer { ty: Type::Named(&names::cl_layer_api_version), shape: Shape::One }),
@@ -2993,9 +3072,16 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_MEM_DX9_RESOURCE_INTEL as i128, Answer { ty: Type::Address, shape: Shape::One }),
         (CL_MEM_DX9_SHARED_HANDLE_INTEL as i128, Answer { ty: Type::Address, shape: Shape::One }),
         (CL_MEM_VA_API_MEDIA_SURFACE_INTEL as i128, Answer { ty: Type::Address, shape: Shape::One }),
+        (CL_MEM_USES_SVM_POINTER_ARM as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
         (CL_MEM_DEVICE_ADDRESS_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_mem_device_address_ext>()), shape: Shape::List }),
     ]),
     (&names::cl_mem_info_intel, &[
+        (CL_MEM_ALLOC_FLAGS_INTEL as i128, Answer { ty: Type::Named(&names::cl_mem_alloc_flags_intel), shape: Shape::One }),
+        (CL_MEM_ALLOC_TYPE_INTEL as i128, Answer { ty: Type::Named(&names::cl_unified_shared_memory_type_intel), shape: Shape::One }),
+        (CL_MEM_ALLOC_BASE_PTR_INTEL as i128, Answer { ty: Type::Address, shape: Shape::One }),
+        (CL_MEM_ALLOC_SIZE_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_MEM_ALLOC_DEVICE_INTEL as i128, Answer { ty: Type::Handle(Object::Device), shape: Shape::One }),
+        (CL_MEM_ALLOC_BUFFER_LOCATION_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
     ]),
     (&names::cl_mutable_command_info_khr, &[
         (CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR as i128, Answer { ty: Type::Handle(Object::Queue), shape: Shape::One }),
@@ -3061,6 +3147,8 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
         (CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT as i128, Answer { ty: Type::Named(&names::cl_bool), shape: Shape::One }),
         (CL_PROGRAM_IL_KHR as i128, Answer { ty: Type::Byte, shape: Shape::List }),
+        (CL_PROGRAM_NUM_HOST_PIPES_INTEL as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_PROGRAM_HOST_PIPE_NAMES_INTEL as i128, Answer { ty: Type::Char, shape: Shape::List }),
     ]),
     (&names::cl_sampler_info, &[
         (CL_SAMPLER_REFERENCE_COUNT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
@@ -3101,7 +3189,7 @@ static KEYS_COMMAND_PROPERTIES_KHR: [Key; 2] = [
     Key { key: CL_MUTABLE_DISPATCH_ASSERTS_KHR as i128, name: "CL_MUTABLE_DISPATCH_ASSERTS_KHR", ty: Type::Named(&names::cl_mutable_dispatch_asserts_khr), end: None },
 ];
 
-static KEYS_CONTEXT_PROPERTIES: [Key; 19] = [
+static KEYS_CONTEXT_PROPERTIES: [Key; 24] = [
     Key { key: CL_CONTEXT_PLATFORM as i128, name: "CL_CONTEXT_PLATFORM", ty: Type::Handle(Object::Platform), end: None },
     Key { key: CL_CONTEXT_INTEROP_USER_SYNC as i128, name: "CL_CONTEXT_INTEROP_USER_SYNC", ty: Type::Named(&names::cl_bool), end: None },
     Key { key: CL_GL_CONTEXT_KHR as i128, name: "CL_GL_CONTEXT_KHR", ty: Type::Address, end: None },
@@ -3120,13 +3208,19 @@ static KEYS_CONTEXT_PROPERTIES: [Key; 19] = [
     Key { key: CL_CONTEXT_VA_API_DISPLAY_INTEL as i128, name: "CL_CONTEXT_VA_API_DISPLAY_INTEL", ty: Type::Address, end: None },
     Key { key: CL_CONTEXT_MEMORY_INITIALIZE_KHR as i128, name: "CL_CONTEXT_MEMORY_INITIALIZE_KHR", ty: Type::Named(&names::cl_context_memory_initialize_khr), end: None },
     Key { key: CL_CONTEXT_TERMINATE_KHR as i128, name: "CL_CONTEXT_TERMINATE_KHR", ty: Type::Named(&names::cl_bool), end: None },
+    Key { key: CL_PRINTF_CALLBACK_ARM as i128, name: "CL_PRINTF_CALLBACK_ARM", ty: Type::Address, end: None },
+    Key { key: CL_PRINTF_BUFFERSIZE_ARM as i128, name: "CL_PRINTF_BUFFERSIZE_ARM", ty: Type::Unsigned(size_of::<usize>()), end: None },
+    Key { key: CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL as i128, name: "CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL", ty: Type::Named(&names::cl_diagnostic_verbose_level_intel), end: None },
+    Key { key: CL_CONTEXT_PERF_HINT_QCOM as i128, name: "CL_CONTEXT_PERF_HINT_QCOM", ty: Type::Named(&names::cl_perf_hint_qcom), end: None },
     Key { key: CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE as i128, name: "CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE", ty: Type::Address, end: None },
+    Key { key: CL_CONTEXT_SAFETY_PROPERTIES_IMG as i128, name: "CL_CONTEXT_SAFETY_PROPERTIES_IMG", ty: Type::Named(&names::cl_context_safety_properties_img), end: None },
 ];
 
-static KEYS_DEVICE_PARTITION_PROPERTY: [Key; 3] = [
+static KEYS_DEVICE_PARTITION_PROPERTY: [Key; 4] = [
     Key { key: CL_DEVICE_PARTITION_EQUALLY as i128, name: "CL_DEVICE_PARTITION_EQUALLY", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
     Key { key: CL_DEVICE_PARTITION_BY_COUNTS as i128, name: "CL_DEVICE_PARTITION_BY_COUNTS", ty: Type::Unsigned(size_of::<cl_uint>()), end: Some(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END as i128) },
     Key { key: CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN as i128, name: "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN", ty: Type::Named(&names::cl_device_affinity_domain), end: None },
+    Key { key: CL_DEVICE_PARTITION_BY_NAMES_INTEL as i128, name: "CL_DEVICE_PARTITION_BY_NAMES_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: Some(CL_PARTITION_BY_NAMES_LIST_END_INTEL as i128) },
 ];
 
 static KEYS_DEVICE_PARTITION_PROPERTY_EXT: [Key; 4] = [
@@ -3140,28 +3234,54 @@ static KEYS_EGL_IMAGE_PROPERTIES_KHR: [Key; 1] = [
     Key { key: CL_EGL_YUV_PLANE_INTEL as i128, name: "CL_EGL_YUV_PLANE_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
 ];
 
+static KEYS_IMPORT_PROPERTIES_ARM: [Key; 5] = [
+    Key { key: CL_IMPORT_TYPE_ARM as i128, name: "CL_IMPORT_TYPE_ARM", ty: Type::Named(&names::cl_import_properties_arm), end: None },
+    Key { key: CL_IMPORT_TYPE_PROTECTED_ARM as i128, name: "CL_IMPORT_TYPE_PROTECTED_ARM", ty: Type::Named(&names::cl_bool), end: None },
+    Key { key: CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM as i128, name: "CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM", ty: Type::Named(&names::cl_bool), end: None },
+    Key { key: CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM as i128, name: "CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM as i128, name: "CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+];
+
 static KEYS_LAYER_PROPERTIES: [Key; 0] = [
 ];
 
-static KEYS_MEM_PROPERTIES: [Key; 8] = [
+static KEYS_MEM_PROPERTIES: [Key; 11] = [
+    Key { key: CL_MEM_ALLOC_FLAGS_IMG as i128, name: "CL_MEM_ALLOC_FLAGS_IMG", ty: Type::Unsigned(size_of::<cl_bitfield>()), end: None },
     Key { key: CL_MEM_DEVICE_HANDLE_LIST_KHR as i128, name: "CL_MEM_DEVICE_HANDLE_LIST_KHR", ty: Type::Handle(Object::Device), end: Some(CL_MEM_DEVICE_HANDLE_LIST_END_KHR as i128) },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR", ty: Type::Signed(size_of::<cl_int>()), end: None },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", ty: Type::Signed(size_of::<cl_int>()), end: None },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR", ty: Type::Address, end: None },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR", ty: Type::Address, end: None },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR", ty: Type::Address, end: None },
+    Key { key: CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL as i128, name: "CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
+    Key { key: CL_MEM_DEVICE_ID_INTEL as i128, name: "CL_MEM_DEVICE_ID_INTEL", ty: Type::Handle(Object::Device), end: None },
     Key { key: CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT as i128, name: "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT", ty: Type::Named(&names::cl_bool), end: None },
     Key { key: CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR as i128, name: "CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR", ty: Type::Address, end: None },
+];
+
+static KEYS_MEM_PROPERTIES_INTEL: [Key; 3] = [
+    Key { key: CL_MEM_ALLOC_FLAGS_INTEL as i128, name: "CL_MEM_ALLOC_FLAGS_INTEL", ty: Type::Named(&names::cl_mem_alloc_flags_intel), end: None },
+    Key { key: CL_MEM_ALLOC_BUFFER_LOCATION_INTEL as i128, name: "CL_MEM_ALLOC_BUFFER_LOCATION_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_MEM_CHANNEL_INTEL as i128, name: "CL_MEM_CHANNEL_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
 ];
 
 static KEYS_PIPE_PROPERTIES: [Key; 0] = [
 ];
 
-static KEYS_QUEUE_PROPERTIES: [Key; 4] = [
+static KEYS_QUEUE_PROPERTIES: [Key; 13] = [
     Key { key: CL_QUEUE_PROPERTIES as i128, name: "CL_QUEUE_PROPERTIES", ty: Type::Named(&names::cl_command_queue_properties), end: None },
     Key { key: CL_QUEUE_SIZE as i128, name: "CL_QUEUE_SIZE", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
     Key { key: CL_QUEUE_PRIORITY_KHR as i128, name: "CL_QUEUE_PRIORITY_KHR", ty: Type::Named(&names::cl_queue_priority_khr), end: None },
     Key { key: CL_QUEUE_THROTTLE_KHR as i128, name: "CL_QUEUE_THROTTLE_KHR", ty: Type::Named(&names::cl_queue_throttle_khr), end: None },
+    Key { key: CL_QUEUE_JOB_SLOT_ARM as i128, name: "CL_QUEUE_JOB_SLOT_ARM", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_QUEUE_KERNEL_BATCHING_ARM as i128, name: "CL_QUEUE_KERNEL_BATCHING_ARM", ty: Type::Named(&names::cl_bool), end: None },
+    Key { key: CL_QUEUE_DEFERRED_FLUSH_ARM as i128, name: "CL_QUEUE_DEFERRED_FLUSH_ARM", ty: Type::Named(&names::cl_bool), end: None },
+    Key { key: CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM as i128, name: "CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_QUEUE_FAMILY_INTEL as i128, name: "CL_QUEUE_FAMILY_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_QUEUE_INDEX_INTEL as i128, name: "CL_QUEUE_INDEX_INTEL", ty: Type::Unsigned(size_of::<cl_uint>()), end: None },
+    Key { key: CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG as i128, name: "CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
+    Key { key: CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG as i128, name: "CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
+    Key { key: CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG as i128, name: "CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
 ];
 
 static KEYS_QUEUE_PROPERTIES_KHR: [Key; 1] = [
@@ -3195,14 +3315,24 @@ static KEYS_SEMAPHORE_PROPERTIES_KHR: [Key; 9] = [
 static KEYS_SEMAPHORE_REIMPORT_PROPERTIES_KHR: [Key; 0] = [
 ];
 
-static KEYS_SVM_ALLOC_PROPERTIES_KHR: [Key; 3] = [
+static KEYS_SVM_ALLOC_PROPERTIES_KHR: [Key; 5] = [
     Key { key: CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR as i128, name: "CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR", ty: Type::Handle(Object::Device), end: None },
     Key { key: CL_SVM_ALLOC_ACCESS_FLAGS_KHR as i128, name: "CL_SVM_ALLOC_ACCESS_FLAGS_KHR", ty: Type::Named(&names::cl_svm_alloc_access_flags_khr), end: None },
     Key { key: CL_SVM_ALLOC_ALIGNMENT_KHR as i128, name: "CL_SVM_ALLOC_ALIGNMENT_KHR", ty: Type::Unsigned(size_of::<usize>()), end: None },
+    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG", ty: Type::Address, end: None },
+    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG", ty: Type::Signed(size_of::<cl_int>()), end: None },
 ];
 
 static KEYS_SVM_FREE_PROPERTIES_KHR: [Key; 0] = [
 ];
+
+static STRUCT_AMD_DEVICE_TOPOLOGY: Struct = Struct { name: "cl_amd_device_topology", size: size_of::<cl_amd_device_topology>(), fields: &[
+    Field { name: "type_", offset: offset_of!(cl_amd_device_topology, type_), ty: Type::Unsigned(size_of::<cl_uint>()), count: 1 },
+    Field { name: "unused", offset: offset_of!(cl_amd_device_topology, unused), ty: Type::Byte, count: 17 },
+    Field { name: "bus", offset: offset_of!(cl_amd_device_topology, bus), ty: Type::Byte, count: 1 },
+    Field { name: "device", offset: offset_of!(cl_amd_device_topology, device), ty: Type::Byte, count: 1 },
+    Field { name: "function", offset: offset_of!(cl_amd_device_topology, function), ty: Type::Byte, count: 1 },
+] };
 
 static STRUCT_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES: Struct = Struct { name: "cl_device_integer_dot_product_acceleration_properties", size: size_of::<cl_device_integer_dot_product_acceleration_properties>(), fields: &[
     Field { name: "signed_accelerated", offset: offset_of!(cl_device_integer_dot_product_acceleration_properties, signed_accelerated), ty: Type::Named(&names::cl_bool), count: 1 },
@@ -3396,7 +3526,21 @@ static STRUCT_IMAGE_FORMAT: Struct = Struct { name: "cl_image_format", size: siz
     Field { name: "image_channel_data_type", offset: offset_of!(cl_image_format, image_channel_data_type), ty: Type::Named(&names::cl_channel_type), count: 1 },
 ] };
 
+static STRUCT_KERNEL_ALLOCATION_INFO_INTEL: Struct = Struct { name: "cl_kernel_allocation_info_intel", size: size_of::<cl_kernel_allocation_info_intel>(), fields: &[
+    Field { name: "base", offset: offset_of!(cl_kernel_allocation_info_intel, base), ty: Type::Address, count: 1 },
+    Field { name: "size", offset: offset_of!(cl_kernel_allocation_info_intel, size), ty: Type::Unsigned(size_of::<usize>()), count: 1 },
+    Field { name: "type_", offset: offset_of!(cl_kernel_allocation_info_intel, type_), ty: Type::Named(&names::cl_unified_shared_memory_type_intel), count: 1 },
+    Field { name: "arg_index", offset: offset_of!(cl_kernel_allocation_info_intel, arg_index), ty: Type::Signed(size_of::<cl_int>()), count: 1 },
+] };
+
 static STRUCT_NAME_VERSION: Struct = Struct { name: "cl_name_version", size: size_of::<cl_name_version>(), fields: &[
     Field { name: "version", offset: offset_of!(cl_name_version, version), ty: Type::Version, count: 1 },
     Field { name: "name", offset: offset_of!(cl_name_version, name), ty: Type::Char, count: 64 },
+] };
+
+static STRUCT_QUEUE_FAMILY_PROPERTIES_INTEL: Struct = Struct { name: "cl_queue_family_properties_intel", size: size_of::<cl_queue_family_properties_intel>(), fields: &[
+    Field { name: "properties", offset: offset_of!(cl_queue_family_properties_intel, properties), ty: Type::Named(&names::cl_command_queue_properties), count: 1 },
+    Field { name: "capabilities", offset: offset_of!(cl_queue_family_properties_intel, capabilities), ty: Type::Named(&names::cl_command_queue_capabilities_intel), count: 1 },
+    Field { name: "count", offset: offset_of!(cl_queue_family_properties_intel, count), ty: Type::Unsigned(size_of::<cl_uint>()), count: 1 },
+    Field { name: "name", offset: offset_of!(cl_queue_family_properties_intel, name), ty: Type::Char, count: 64 },
 ] };

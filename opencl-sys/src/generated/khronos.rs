@@ -2092,8 +2092,8 @@ pub type cl_svm_free_flags_khr = cl_bitfield;
 /// | `CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR` | The device that the memory is for. |
 /// | `CL_SVM_ALLOC_ACCESS_FLAGS_KHR` | The accesses that the memory will never have. |
 /// | `CL_SVM_ALLOC_ALIGNMENT_KHR` | The memory's alignment in bytes. |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` |  |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` |  |
+/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` | The address for that `dma_buf`. |
+/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` | The file descriptor of a `dma_buf` to use as the memory. |
 pub type cl_svm_alloc_properties_khr = cl_properties;
 
 /// A key or value in the list of `clSVMFreeWithPropertiesKHR`.

@@ -176,6 +176,8 @@ pub static cl_command_queue_info: Names = Names::enumeration("cl_command_queue_i
     (CL_QUEUE_SIZE as i128, "CL_QUEUE_SIZE"),
     (CL_QUEUE_DEVICE_DEFAULT as i128, "CL_QUEUE_DEVICE_DEFAULT"),
     (CL_QUEUE_PROPERTIES_ARRAY as i128, "CL_QUEUE_PROPERTIES_ARRAY"),
+    (CL_QUEUE_FAMILY_INTEL as i128, "CL_QUEUE_FAMILY_INTEL"),
+    (CL_QUEUE_INDEX_INTEL as i128, "CL_QUEUE_INDEX_INTEL"),
 ]);
 
 /// The names of the values of `cl_command_queue_properties`.
@@ -1104,10 +1106,12 @@ pub static cl_mem_info: Names = Names::enumeration("cl_mem_info", size_of::<cl_m
 
 /// The names of the values of `cl_mem_info_intel`.
 pub static cl_mem_info_intel: Names = Names::enumeration("cl_mem_info_intel", size_of::<cl_mem_info_intel>(), cl_mem_info_intel::MIN != 0, &[
+    (CL_MEM_ALLOC_FLAGS_INTEL as i128, "CL_MEM_ALLOC_FLAGS_INTEL"),
     (CL_MEM_ALLOC_TYPE_INTEL as i128, "CL_MEM_ALLOC_TYPE_INTEL"),
     (CL_MEM_ALLOC_BASE_PTR_INTEL as i128, "CL_MEM_ALLOC_BASE_PTR_INTEL"),
     (CL_MEM_ALLOC_SIZE_INTEL as i128, "CL_MEM_ALLOC_SIZE_INTEL"),
     (CL_MEM_ALLOC_DEVICE_INTEL as i128, "CL_MEM_ALLOC_DEVICE_INTEL"),
+    (CL_MEM_ALLOC_BUFFER_LOCATION_INTEL as i128, "CL_MEM_ALLOC_BUFFER_LOCATION_INTEL"),
 ]);
 
 /// The names of the values of `cl_mem_migration_flags`.
@@ -1419,6 +1423,9 @@ pub static cl_svm_mem_flags: Names = Names::bit_field("cl_svm_mem_flags", size_o
 
 /// The names of the values of `cl_svm_mem_flags_arm`.
 pub static cl_svm_mem_flags_arm: Names = Names::bit_field("cl_svm_mem_flags_arm", size_of::<cl_svm_mem_flags_arm>(), cl_svm_mem_flags_arm::MIN != 0, &[
+    (CL_MEM_READ_WRITE as i128, "CL_MEM_READ_WRITE"),
+    (CL_MEM_WRITE_ONLY as i128, "CL_MEM_WRITE_ONLY"),
+    (CL_MEM_READ_ONLY as i128, "CL_MEM_READ_ONLY"),
     (CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM as i128, "CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM"),
     (CL_MEM_SVM_ATOMICS_ARM as i128, "CL_MEM_SVM_ATOMICS_ARM"),
 ]);

@@ -765,3 +765,72 @@ pub mod drivers {}
 /// | `cl_khr_unified_svm` | More types of shared virtual memory, each described by its capabilities. |
 /// | [`cl_khr_work_group_uniform_arithmetic`](CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME) | Products and logical and bit operations over a work-group. |
 pub mod khronos {}
+
+/// The extensions of single vendors: AMD, Apple, Arm, Imagination, Intel, NVIDIA, PoCL and Qualcomm.
+///
+/// A device lists its own in [`CL_DEVICE_EXTENSIONS`]. Their constants and types are at the crate root. Their
+/// functions are in `ext`, with a table to load for each platform.
+///
+/// # Extensions
+///
+/// | Name | Adds |
+/// |---|---|
+/// | [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME) | Ready-made callbacks that log a context's errors. |
+/// | [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME) | Callbacks for a memory object's deletion, on OpenCL 1.0. |
+/// | [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) | Queries about an AMD device's hardware. |
+/// | [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME) | Kernels that end their whole launch early. |
+/// | [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME) | The ID of the core that a work-group runs on. |
+/// | [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME) | The ID of the core that a work-group runs on, under the name that the headers give [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME). |
+/// | [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME) | Buffers over memory from elsewhere, with no copy. |
+/// | [`cl_arm_import_memory_android_hardware_buffer`](CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME) | Android's hardware buffers, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
+/// | [`cl_arm_import_memory_dma_buf`](CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME) | Linux's `dma_buf`, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
+/// | [`cl_arm_import_memory_host`](CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME) | Host memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
+/// | [`cl_arm_import_memory_protected`](CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME) | Protected memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()). |
+/// | [`cl_arm_integer_dot_product_accumulate_int16`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME) | Dot products of 16-bit integers that add to a sum. |
+/// | [`cl_arm_integer_dot_product_accumulate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME) | Dot products of 8-bit integers that add to a sum. |
+/// | [`cl_arm_integer_dot_product_accumulate_saturate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME) | Dot products of 8-bit integers that add to a sum, and saturate. |
+/// | [`cl_arm_integer_dot_product_int8`](CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME) | Dot products of 8-bit integers. |
+/// | [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME) | The choice of a job slot for each queue. |
+/// | [`cl_arm_non_uniform_work_group_size`](CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME) | Local sizes that do not divide the global size, before OpenCL 2.0. |
+/// | [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME) | `printf` in kernels, with a callback for the text. |
+/// | [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME) | Memory objects in protected memory. |
+/// | [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME) | Tuning of how work is batched and scheduled. |
+/// | [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME) | Shared virtual memory, before OpenCL 2.0. |
+/// | [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME) | The choice of whether the host caches a memory object. |
+/// | [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME) | Cancelling commands that have not started. |
+/// | [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME) | Mip levels computed on the device. |
+/// | [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME) | The choice of where a buffer lies and how it is cached. |
+/// | [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME) | Checks for hardware faults. |
+/// | [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME) | Tuning of the order in which work-groups run. |
+/// | `cl_img_unified_svm_external_memory_dma_buf` | Shared virtual memory over Linux's `dma_buf`. |
+/// | [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME) | Memory objects over Android's gralloc memory. |
+/// | [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME) | Images in the formats NV21 and YV12. |
+/// | [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME) | Accelerators: fixed-function units that built-in kernels use. |
+/// | [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME) | Motion estimation with costs, skip checks and intra prediction. |
+/// | [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME) | The choice of the engine that a queue runs on. |
+/// | [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME) | Buffers with a list of properties, before OpenCL 3.0. |
+/// | [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME) | Properties that place a memory object and set its caching. |
+/// | [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) | Queries about an Intel GPU's hardware. |
+/// | [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME) | Sub-devices of chosen compute units. |
+/// | [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME) | Motion estimation for H.264 from inside kernels. |
+/// | [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME) | Hints on speed, through the context's callback. |
+/// | [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME) | Queues that run their commands on the calling thread. |
+/// | [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME) | The list of the memory that a kernel uses. |
+/// | [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME) | The choice of which of a device's memories an allocation lies in. |
+/// | [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME) | The choice of a buffer's memory channel. |
+/// | [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME) | Memory objects that stay in host memory. |
+/// | [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME) | A built-in kernel that estimates motion between video frames. |
+/// | [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME) | Images in packed YUV formats. |
+/// | [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME) | Images in the format NV12. |
+/// | [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME) | Pipes between the host and running kernels. |
+/// | [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME) | Queues without synchronizing operations. |
+/// | [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME) | Kernels that require a size of sub-group. |
+/// | [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME) | Unified shared memory: plain pointers to memory on the host, on a device, or moving between them. |
+/// | [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) | Queries about an NVIDIA device's hardware. |
+/// | [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME) | Buffers of which only a first part is transferred. |
+/// | [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME) | Memory objects over Android's native buffers. |
+/// | [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME) | Memory objects over memory from elsewhere, with no copy. |
+/// | [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME) | Memory from elsewhere that stays coherent with the host's cache. |
+/// | [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME) | Memory objects over ION allocations. |
+/// | [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME) | A context's balance of speed and power. |
+pub mod vendors {}

@@ -382,43 +382,43 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR`] | `cl_uint` | The alignment, in pixels, of the host memory under a 2D image over a buffer. |
 /// | [`CL_DEVICE_TERMINATE_CAPABILITY_KHR`] | `cl_device_terminate_capability_khr` | What it can abandon. |
 /// | [`CL_DEVICE_SPIR_VERSIONS`] | `text` | The versions of SPIR that it takes, with spaces between. |
-/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`] |  |  |
-/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`] |  |  |
-/// | [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`] |  |  |
-/// | [`CL_DEVICE_WARP_SIZE_NV`] |  |  |
-/// | [`CL_DEVICE_GPU_OVERLAP_NV`] |  |  |
-/// | [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`] |  |  |
-/// | [`CL_DEVICE_INTEGRATED_MEMORY_NV`] |  |  |
-/// | [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`] |  |  |
-/// | [`CL_DEVICE_TOPOLOGY_AMD`] |  |  |
-/// | [`CL_DEVICE_BOARD_NAME_AMD`] |  |  |
-/// | [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`] |  |  |
-/// | [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`] |  |  |
-/// | [`CL_DEVICE_SIMD_WIDTH_AMD`] |  |  |
-/// | [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`] |  |  |
-/// | [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`] |  |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`] |  |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`] |  |  |
-/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`] |  |  |
-/// | [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`] |  |  |
-/// | [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`] |  |  |
-/// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] |  |  |
-/// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] |  |  |
-/// | [`CL_DEVICE_GFXIP_MINOR_AMD`] |  |  |
-/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] |  |  |
-/// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] |  |  |
-/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] |  |  |
-/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] |  |  |
-/// | [`CL_DEVICE_PCIE_ID_AMD`] |  |  |
+/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`] | `cl_uint` | The major number of its CUDA compute capability. |
+/// | [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`] | `cl_uint` | The minor number of its CUDA compute capability. |
+/// | [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`] | `cl_uint` | The 32-bit registers that a work-group can have. |
+/// | [`CL_DEVICE_WARP_SIZE_NV`] | `cl_uint` | The work-items that run in step. |
+/// | [`CL_DEVICE_GPU_OVERLAP_NV`] | `cl_bool` | Whether it can copy while a kernel runs. |
+/// | [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`] | `cl_bool` | Whether a kernel that runs long is killed. |
+/// | [`CL_DEVICE_INTEGRATED_MEMORY_NV`] | `cl_bool` | Whether its memory is the host's. |
+/// | [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`] | `cl_ulong` | The nanoseconds from the epoch to the zero of its profiling clock. |
+/// | [`CL_DEVICE_TOPOLOGY_AMD`] | `cl_amd_device_topology` | Its address on the PCI bus. |
+/// | [`CL_DEVICE_BOARD_NAME_AMD`] | `text` | The name that the card is sold under. |
+/// | [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`] | `[usize]` | Its free memory in KiB: in all, and then in the largest block. |
+/// | [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`] | `cl_uint` | The SIMD units in a compute unit. |
+/// | [`CL_DEVICE_SIMD_WIDTH_AMD`] | `cl_uint` | The lanes of a SIMD unit. |
+/// | [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`] | `cl_uint` | The operations in one instruction of a lane. |
+/// | [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`] | `cl_uint` | The work-items that run in step. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`] | `cl_uint` | The channels of its memory. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`] | `cl_uint` | The banks in a channel. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`] | `cl_uint` | A bank's width in bytes. |
+/// | [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`] | `cl_uint` | The bytes of local memory in a compute unit. |
+/// | [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`] | `cl_uint` | The banks of local memory. |
+/// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] | `cl_bool` | Whether it can trace its threads. |
+/// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] | `cl_uint` | The major number of its architecture. |
+/// | [`CL_DEVICE_GFXIP_MINOR_AMD`] | `cl_uint` | The minor number of its architecture. |
+/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | The queues that its hardware runs side by side. |
+/// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] | `usize` | The size of work-group that suits it. |
+/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | The largest work-group that a kernel can require. |
+/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The bytes of `constant` memory that are fast. |
+/// | [`CL_DEVICE_PCIE_ID_AMD`] | `cl_uint` | Its PCI device ID. |
 /// | [`CL_DEVICE_PARENT_DEVICE_EXT`] | `cl_device_id` | The device that it was split from, or null. |
 /// | [`CL_DEVICE_PARTITION_TYPES_EXT`] | `[cl_device_partition_property_ext]` | The schemes by which it can be split. |
 /// | [`CL_DEVICE_AFFINITY_DOMAINS_EXT`] | `[cl_device_partition_property_ext]` | The domains along which it can be split. |
 /// | [`CL_DEVICE_REFERENCE_COUNT_EXT`] | `cl_uint` | The sub-device's references, for finding leaks. |
 /// | [`CL_DEVICE_PARTITION_STYLE_EXT`] | `properties cl_device_partition_property_ext` | The scheme that made this sub-device. |
 /// | [`CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`] | `cl_version` | The version of C++ for OpenCL that it compiles. |
-/// | [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] |  |  |
-/// | [`CL_DEVICE_PAGE_SIZE_QCOM`] |  |  |
-/// | [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`] |  |  |
+/// | [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] | `usize` | The bytes to leave spare at the end of memory from elsewhere. |
+/// | [`CL_DEVICE_PAGE_SIZE_QCOM`] | `usize` | The alignment of memory from elsewhere, in bytes. |
+/// | [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`] | `cl_bitfield` | The bits that it takes after [`CL_MEM_ALLOC_FLAGS_IMG`]. |
 /// | [`CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`] | `cl_uint` | The most named barriers in a work-group. |
 /// | [`CL_DEVICE_NUMERIC_VERSION_KHR`] | `cl_version` | Its version of OpenCL, packed. |
 /// | [`CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`] | `cl_version_khr` | The version of OpenCL C that it compiles, packed. |
@@ -439,35 +439,35 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can import. |
 /// | [`CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can export. |
 /// | [`CL_DEVICE_SEMAPHORE_TYPES_KHR`] | `[cl_semaphore_type_khr]` | The kinds of semaphore that it has. |
-/// | [`CL_DEVICE_SVM_CAPABILITIES_ARM`] |  |  |
-/// | [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`] |  |  |
-/// | [`CL_DEVICE_JOB_SLOTS_ARM`] |  |  |
-/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`] |  |  |
-/// | [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`] |  |  |
-/// | [`CL_DEVICE_MAX_WARP_COUNT_ARM`] |  |  |
-/// | [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`] |  |  |
-/// | [`CL_DEVICE_IP_VERSION_INTEL`] |  |  |
-/// | [`CL_DEVICE_ID_INTEL`] |  |  |
-/// | [`CL_DEVICE_NUM_SLICES_INTEL`] |  |  |
-/// | [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`] |  |  |
-/// | [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`] |  |  |
-/// | [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`] |  |  |
-/// | [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_ME_VERSION_INTEL`] |  |  |
+/// | [`CL_DEVICE_SVM_CAPABILITIES_ARM`] | `cl_device_svm_capabilities_arm` | The kinds of shared virtual memory that it has. |
+/// | [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`] | `cl_ulong` | A bit for the ID of each of its cores. |
+/// | [`CL_DEVICE_JOB_SLOTS_ARM`] | `cl_uint` | A bit for each of its job slots. |
+/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`] | `cl_device_scheduling_controls_capabilities_arm` | The parts of its scheduling that programs can tune. |
+/// | [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`] | `[cl_int]` | The values that `-fregister-allocation` takes. |
+/// | [`CL_DEVICE_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of any kernel in a compute unit. |
+/// | [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`] | `cl_device_controlled_termination_capabilities_arm` | How its kernels can end themselves. |
+/// | [`CL_DEVICE_IP_VERSION_INTEL`] | `cl_version` | The version of its architecture. |
+/// | [`CL_DEVICE_ID_INTEL`] | `cl_uint` | The model's number, which is its PCI device ID if it has one. |
+/// | [`CL_DEVICE_NUM_SLICES_INTEL`] | `cl_uint` | Its slices. |
+/// | [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`] | `cl_uint` | The most sub-slices in a slice. |
+/// | [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`] | `cl_uint` | The most execution units in a sub-slice. |
+/// | [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`] | `cl_uint` | The most threads in an execution unit. |
+/// | [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`] | `cl_device_feature_capabilities_intel` | Its special instructions. |
+/// | [`CL_DEVICE_ME_VERSION_INTEL`] | `cl_uint` | The version of its motion estimation. |
 /// | [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] | `[cl_uint]` | The sets of sharing keys that one context can combine, each ended by 0. |
 /// | [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`] | `cl_uint` | How many such sets of sharing keys there are. |
-/// | [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`] |  |  |
-/// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] |  |  |
-/// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] |  |  |
-/// | [`CL_DEVICE_AVC_ME_VERSION_INTEL`] |  |  |
-/// | [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`] |  |  |
-/// | [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`] |  |  |
-/// | [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] |  |  |
-/// | [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`] |  |  |
+/// | [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`] | `[usize]` | The sizes of sub-group that a kernel can require. |
+/// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] | `usize` | The greatest width of a planar YUV image. |
+/// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] | `usize` | The greatest height of a planar YUV image. |
+/// | [`CL_DEVICE_AVC_ME_VERSION_INTEL`] | `cl_uint` | The version of its motion estimation in kernels. |
+/// | [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`] | `cl_bool` | Whether a kernel that estimates motion can sample images too. |
+/// | [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`] | `cl_bool` | Whether a kernel that estimates motion can be preempted. |
+/// | [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()). |
+/// | [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()). |
+/// | [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with its own memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+/// | [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with other devices' memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()). |
+/// | [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`] | `cl_device_unified_shared_memory_capabilities_intel` | What it can do with memory from the system's allocator. |
+/// | [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`] | `[cl_queue_family_properties_intel]` | Its families of queues. |
 /// | [`CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`] | `cl_device_fp_atomic_capabilities_ext` | Its atomic operations on `float`. |
 /// | [`CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`] | `cl_device_fp_atomic_capabilities_ext` | Its atomic operations on `double`. |
 /// | [`CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`] | `cl_device_fp_atomic_capabilities_ext` | Its atomic operations on `half`. |
@@ -475,14 +475,14 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR`] | `[*const c_char]` | The SPIR-V instruction sets that it takes, as strings that the driver owns. |
 /// | [`CL_DEVICE_SPIRV_EXTENSIONS_KHR`] | `[*const c_char]` | The SPIR-V extensions that it takes, as strings that the driver owns. |
 /// | [`CL_DEVICE_SPIRV_CAPABILITIES_KHR`] | `[cl_uint]` | The SPIR-V capabilities that it takes, by number. |
-/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] |  |  |
-/// | [`CL_DEVICE_PCI_BUS_ID_NV`] |  |  |
-/// | [`CL_DEVICE_PCI_SLOT_ID_NV`] |  |  |
-/// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] |  |  |
-/// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] |  |  |
-/// | [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`] |  |  |
-/// | [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`] |  |  |
-/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`] |  |  |
+/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | Its copy engines. |
+/// | [`CL_DEVICE_PCI_BUS_ID_NV`] | `cl_uint` | The number of its PCI bus. |
+/// | [`CL_DEVICE_PCI_SLOT_ID_NV`] | `cl_uint` | Its slot on that bus. |
+/// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] | `cl_uint` | The number of its PCI domain. |
+/// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] | `cl_device_svm_capabilities` | Its kinds of shared virtual memory while work-groups are checked. |
+/// | [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`] | `cl_device_device_enqueue_capabilities` | How its kernels can enqueue while work-groups are checked. |
+/// | [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`] | `cl_ulong` | Its bytes for memory objects while work-groups are checked, or 0. |
+/// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`] | `cl_device_scheduling_controls_capabilities_img` | The parts of its scheduling that programs can tune. |
 /// | `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR` | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
 pub type cl_device_info = cl_uint;
 
@@ -568,8 +568,8 @@ pub type cl_device_svm_capabilities = cl_bitfield;
 /// | [`CL_QUEUE_PROFILING_ENABLE`] | Commands are timed, for [`clGetEventProfilingInfo`](crate::clGetEventProfilingInfo). |
 /// | [`CL_QUEUE_ON_DEVICE`] | The queue is for kernels to enqueue on. It must be out-of-order too. |
 /// | [`CL_QUEUE_ON_DEVICE_DEFAULT`] | With [`CL_QUEUE_ON_DEVICE`]: it is the device's default queue. |
-/// | [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`] |  |
-/// | [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`] |  |
+/// | [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`] | Commands run on the thread that enqueues them. |
+/// | [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`] | The queue leaves synchronizing operations out. |
 pub type cl_command_queue_properties = cl_bitfield;
 
 /// An element of the list that tells [`clCreateSubDevices`](crate::clCreateSubDevices) how to split.
@@ -584,8 +584,8 @@ pub type cl_command_queue_properties = cl_bitfield;
 /// | [`CL_DEVICE_PARTITION_BY_COUNTS`] | Makes a sub-device for each count of compute units. |
 /// | [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`] | Ends the counts after [`CL_DEVICE_PARTITION_BY_COUNTS`]. |
 /// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`] | Makes a sub-device for each NUMA node or shared cache. |
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] |  |
-/// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] |  |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. |
+/// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] | The end of the numbers after [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`]. |
 pub type cl_device_partition_property = isize;
 
 /// What the compute units of one sub-device have in common, as bits.
@@ -630,12 +630,12 @@ pub type cl_device_affinity_domain = cl_bitfield;
 /// | [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] | The `VADisplay` to share with. |
 /// | [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`] | The memory to clear before each kernel. |
 /// | [`CL_CONTEXT_TERMINATE_KHR`] | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. |
-/// | [`CL_PRINTF_CALLBACK_ARM`] |  |
-/// | [`CL_PRINTF_BUFFERSIZE_ARM`] |  |
-/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] |  |
-/// | [`CL_CONTEXT_PERF_HINT_QCOM`] |  |
+/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. |
+/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. |
+/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. |
+/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |
 /// | [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] | The `CGLShareGroupObj` to share with, on macOS. |
-/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] |  |
+/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] | The context's checks for hardware faults. |
 pub type cl_context_properties = isize;
 
 /// A query of [`clGetContextInfo`](crate::clGetContextInfo).
@@ -666,15 +666,15 @@ pub type cl_context_info = cl_uint;
 /// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. |
 /// | [`CL_QUEUE_PRIORITY_KHR`] |  | How urgent the queue's commands are. |
 /// | [`CL_QUEUE_THROTTLE_KHR`] |  | How much power the queue's commands may draw. |
-/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  |  |
-/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  |  |
-/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  |  |
-/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  |  |
-/// | [`CL_QUEUE_FAMILY_INTEL`] |  |  |
-/// | [`CL_QUEUE_INDEX_INTEL`] |  |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  |  |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  |  |
+/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. |
+/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. |
+/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. |
+/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The order in which work-groups start. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | How work-groups are shared out. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | How many work-groups are handed out at once. |
 pub type cl_queue_properties = cl_properties;
 
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo).
@@ -692,6 +692,8 @@ pub type cl_queue_properties = cl_properties;
 /// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. |
 /// | [`CL_QUEUE_DEVICE_DEFAULT`] | `cl_command_queue` | The default queue on this queue's device, or null. |
 /// | [`CL_QUEUE_PROPERTIES_ARRAY`] | `properties cl_queue_properties` | The list that the queue was created with; empty if there was none. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
 pub type cl_command_queue_info = cl_uint;
 
 /// Which channels a pixel has, in their order in memory.
@@ -722,13 +724,13 @@ pub type cl_command_queue_info = cl_uint;
 /// | [`CL_ABGR`] | Alpha, blue, green, red. |
 /// | [`CL_DEPTH`] | One channel: depth. |
 /// | [`CL_DEPTH_STENCIL`] | A depth and a stencil value, in an image that is shared with OpenGL. |
-/// | [`CL_NV21_IMG`] |  |
-/// | [`CL_YV12_IMG`] |  |
-/// | [`CL_YUYV_INTEL`] |  |
-/// | [`CL_UYVY_INTEL`] |  |
-/// | [`CL_YVYU_INTEL`] |  |
-/// | [`CL_VYUY_INTEL`] |  |
-/// | [`CL_NV12_INTEL`] |  |
+/// | [`CL_NV21_IMG`] | YUV 4:2:0 in two planes: Y, and then V and U in turn. |
+/// | [`CL_YV12_IMG`] | YUV 4:2:0 in three planes: Y, V and U. |
+/// | [`CL_YUYV_INTEL`] | Packed YUV 4:2:2, in the order Y, U, Y, V. |
+/// | [`CL_UYVY_INTEL`] | Packed YUV 4:2:2, in the order U, Y, V, Y. |
+/// | [`CL_YVYU_INTEL`] | Packed YUV 4:2:2, in the order Y, V, Y, U. |
+/// | [`CL_VYUY_INTEL`] | Packed YUV 4:2:2, in the order V, Y, U, Y. |
+/// | [`CL_NV12_INTEL`] | YUV 4:2:0 in two planes: Y, and then U and V in turn. |
 pub type cl_channel_order = cl_uint;
 
 /// How a pixel's channels are stored, and how a kernel sees them.
@@ -787,14 +789,14 @@ pub type cl_channel_type = cl_uint;
 /// | [`CL_MEM_SVM_FINE_GRAIN_BUFFER`] | For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it. |
 /// | [`CL_MEM_SVM_ATOMICS`] | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |
 /// | [`CL_MEM_KERNEL_READ_AND_WRITE`] | For [`clGetSupportedImageFormats`](crate::clGetSupportedImageFormats) alone: formats that one kernel can both read and write. |
-/// | [`CL_MEM_EXT_HOST_PTR_QCOM`] |  |
-/// | [`CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG`] |  |
-/// | [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`] |  |
-/// | [`CL_MEM_USE_GRALLOC_PTR_IMG`] |  |
-/// | [`CL_MEM_PROTECTED_ALLOC_ARM`] |  |
-/// | [`CL_MEM_NO_ACCESS_INTEL`] |  |
-/// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] |  |
-/// | [`CL_MEM_FORCE_HOST_MEMORY_INTEL`] |  |
+/// | [`CL_MEM_EXT_HOST_PTR_QCOM`] | `host_ptr` points to a structure that starts with a [`cl_mem_ext_host_ptr`]. |
+/// | [`CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG`] | The host's view of the object is uncached. |
+/// | [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`] | The host's view of the object is cached. |
+/// | [`CL_MEM_USE_GRALLOC_PTR_IMG`] | `host_ptr` is the handle of Android's gralloc memory. |
+/// | [`CL_MEM_PROTECTED_ALLOC_ARM`] | The object is in protected memory, which the host cannot read. |
+/// | [`CL_MEM_NO_ACCESS_INTEL`] | Kernels use only images that are made from this one's planes. |
+/// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] | Images that are made from this one may have wider access. |
+/// | [`CL_MEM_FORCE_HOST_MEMORY_INTEL`] | The object stays in host memory, and never moves to the device. |
 /// | [`CL_MEM_IMMUTABLE_EXT`] | Nothing can write to the object after its creation. |
 pub type cl_mem_flags = cl_bitfield;
 
@@ -857,7 +859,7 @@ pub type cl_mem_object_type = cl_uint;
 /// | [`CL_MEM_DX9_RESOURCE_INTEL`] | `*mut c_void` | The `IDirect3DSurface9` that the image was made from. |
 /// | [`CL_MEM_DX9_SHARED_HANDLE_INTEL`] | `*mut c_void` | The shared handle that the image was made with. |
 /// | [`CL_MEM_VA_API_MEDIA_SURFACE_INTEL`] | `*mut c_void` | A pointer to the `VASurfaceID` that the image was made from. |
-/// | [`CL_MEM_USES_SVM_POINTER_ARM`] |  |  |
+/// | [`CL_MEM_USES_SVM_POINTER_ARM`] | `cl_bool` | Whether the buffer lies over shared virtual memory. |
 /// | [`CL_MEM_DEVICE_ADDRESS_EXT`] | `[cl_mem_device_address_ext]` | The buffer's address on each device, if it has [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`]. |
 pub type cl_mem_info = cl_uint;
 
@@ -1005,8 +1007,8 @@ pub type cl_pipe_info = cl_uint;
 /// | [`CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT`] | `cl_bool` | Whether its global variables have constructors. Deprecated in OpenCL 3.0. |
 /// | [`CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT`] | `cl_bool` | Whether its global variables have destructors. Deprecated in OpenCL 3.0. |
 /// | [`CL_PROGRAM_IL_KHR`] | `[u8]` | The intermediate language that it was made from; else empty. |
-/// | [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] |  |  |
-/// | [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] |  |  |
+/// | [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] | `usize` | How many pipes to the host the program declares. |
+/// | [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] | `text` | The names of those pipes, with semicolons between. |
 pub type cl_program_info = cl_uint;
 
 /// A query of [`clGetProgramBuildInfo`](crate::clGetProgramBuildInfo).
@@ -1067,7 +1069,7 @@ pub type cl_build_status = cl_int;
 /// | [`CL_KERNEL_CONTEXT`] | `cl_context` | The kernel's context. |
 /// | [`CL_KERNEL_PROGRAM`] | `cl_program` | The program that it is from. |
 /// | [`CL_KERNEL_ATTRIBUTES`] | `text` | The attributes in its source, with spaces between. |
-/// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] |  |  |
+/// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of this kernel in a compute unit. |
 pub type cl_kernel_info = cl_uint;
 
 /// A query of [`clGetKernelArgInfo`](crate::clGetKernelArgInfo).
@@ -1142,8 +1144,8 @@ pub type cl_kernel_arg_type_qualifier = cl_bitfield;
 /// | [`CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`] | `usize` | What its work-group's size should be a multiple of, for speed. |
 /// | [`CL_KERNEL_PRIVATE_MEM_SIZE`] | `cl_ulong` | The least private memory that each work-item uses, in bytes. |
 /// | [`CL_KERNEL_GLOBAL_WORK_SIZE`] | `[usize; 3]` | The largest global size of a built-in kernel. |
-/// | [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`] |  |  |
-/// | [`CL_KERNEL_ALLOCATIONS_INFO_INTEL`] |  |  |
+/// | [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`] | `cl_ulong` | The bytes of memory that the kernel spills registers to. |
+/// | [`CL_KERNEL_ALLOCATIONS_INFO_INTEL`] | `[cl_kernel_allocation_info_intel]` | Every range of memory that the kernel uses. |
 pub type cl_kernel_work_group_info = cl_uint;
 
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo).
@@ -1161,7 +1163,7 @@ pub type cl_kernel_work_group_info = cl_uint;
 /// | [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`] | `usize` | The number of sub-groups that the kernel requires, or 0. It takes no input. |
 /// | [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR`] | `usize` | The largest sub-group, for the local size that is the input: a `usize` for each dimension. |
 /// | [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR`] | `usize` | The sub-groups in a work-group, for the local size that is the input: a `usize` for each dimension. |
-/// | [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`] |  |  |
+/// | [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`] | `usize` | The size of sub-group that the kernel requires, or 0. |
 pub type cl_kernel_sub_group_info = cl_uint;
 
 /// A query of [`clGetEventInfo`](crate::clGetEventInfo).
@@ -1177,7 +1179,7 @@ pub type cl_kernel_sub_group_info = cl_uint;
 /// | [`CL_EVENT_REFERENCE_COUNT`] | `cl_uint` | The event's references, for finding leaks. |
 /// | [`CL_EVENT_COMMAND_EXECUTION_STATUS`] | `execution_status` | [`CL_QUEUED`], [`CL_SUBMITTED`], [`CL_RUNNING`] or [`CL_COMPLETE`], or a negative status if the command failed. |
 /// | [`CL_EVENT_CONTEXT`] | `cl_context` | The event's context. |
-/// | [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`] |  |  |
+/// | [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`] | `cl_uint` | Why the kernel ended, such as [`CL_COMMAND_TERMINATION_COMPLETION_ARM`]. |
 pub type cl_event_info = cl_uint;
 
 /// The kind of command that an event stands for.
@@ -1237,22 +1239,22 @@ pub type cl_event_info = cl_uint;
 /// | [`CL_COMMAND_MIGRATE_MEM_OBJECT_EXT`] | The command of [`clEnqueueMigrateMemObjectEXT`](crate::ext::ext_migrate_memobject::Functions::clEnqueueMigrateMemObjectEXT()). |
 /// | [`CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG`] | The command that takes this API's shared objects over. |
 /// | [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`] | The command that hands this API's shared objects back. |
-/// | [`CL_COMMAND_GENERATE_MIPMAP_IMG`] |  |
+/// | [`CL_COMMAND_GENERATE_MIPMAP_IMG`] | The command of [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()). |
 /// | [`CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR`] | The command of [`clEnqueueAcquireExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueAcquireExternalMemObjectsKHR()). |
 /// | [`CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR`] | The command of [`clEnqueueReleaseExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueReleaseExternalMemObjectsKHR()). |
 /// | [`CL_COMMAND_SEMAPHORE_WAIT_KHR`] | The command of [`clEnqueueWaitSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueWaitSemaphoresKHR()). |
 /// | [`CL_COMMAND_SEMAPHORE_SIGNAL_KHR`] | The command of [`clEnqueueSignalSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueSignalSemaphoresKHR()). |
-/// | [`CL_COMMAND_SVM_FREE_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MEMCPY_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MEMFILL_ARM`] |  |
-/// | [`CL_COMMAND_SVM_MAP_ARM`] |  |
-/// | [`CL_COMMAND_SVM_UNMAP_ARM`] |  |
-/// | [`CL_COMMAND_MEMFILL_INTEL`] |  |
-/// | [`CL_COMMAND_MEMCPY_INTEL`] |  |
-/// | [`CL_COMMAND_MIGRATEMEM_INTEL`] |  |
-/// | [`CL_COMMAND_MEMADVISE_INTEL`] |  |
-/// | [`CL_COMMAND_READ_HOST_PIPE_INTEL`] |  |
-/// | [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  |
+/// | [`CL_COMMAND_SVM_FREE_ARM`] | The command of [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()). |
+/// | [`CL_COMMAND_SVM_MEMCPY_ARM`] | The command of [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()). |
+/// | [`CL_COMMAND_SVM_MEMFILL_ARM`] | The command of [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()). |
+/// | [`CL_COMMAND_SVM_MAP_ARM`] | The command of [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()). |
+/// | [`CL_COMMAND_SVM_UNMAP_ARM`] | The command of [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()). |
+/// | [`CL_COMMAND_MEMFILL_INTEL`] | The command of [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()). |
+/// | [`CL_COMMAND_MEMCPY_INTEL`] | The command of [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()). |
+/// | [`CL_COMMAND_MIGRATEMEM_INTEL`] | The command of [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()). |
+/// | [`CL_COMMAND_MEMADVISE_INTEL`] | The command of [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). |
+/// | [`CL_COMMAND_READ_HOST_PIPE_INTEL`] | The command of [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()). |
+/// | [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] | The command of [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()). |
 pub type cl_command_type = cl_uint;
 
 /// A query of [`clGetEventProfilingInfo`](crate::clGetEventProfilingInfo).
@@ -1299,14 +1301,14 @@ pub type cl_sampler_properties = cl_properties;
 /// |---|---|
 /// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS`] | An array of pointers into the SVM allocations that the kernel reaches other than as arguments. |
 /// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`] | A [`cl_bool`]: whether the kernel may reach ordinary host memory. |
-/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] |  |
-/// | [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] |  |
+/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`] | A [`cl_uint`]: how many work-groups a compute unit is handed at once, or 0 to let the driver choose. |
+/// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] | A [`cl_int`] that makes those batches larger or smaller. |
+/// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] | A [`cl_uint`]: the most warps of the kernel in one compute unit. |
+/// | [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`] | A [`cl_uint`]: the most batches that wait in one compute unit. |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`] | A [`cl_bool`]: whether the kernel may reach any host allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`] | A [`cl_bool`]: whether the kernel may reach any device allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`] | A [`cl_bool`]: whether the kernel may reach any shared allocation through pointers. |
+/// | [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`] | An array of pointers: the unified shared memory that the kernel reaches other than through its arguments. |
 /// | [`CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`] | An array of [`cl_mem_device_address_ext`]: the buffers that the kernel reaches through pointers. |
 /// | `CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR` | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
 pub type cl_kernel_exec_info = cl_uint;
@@ -1360,7 +1362,7 @@ pub type cl_khronos_vendor_id = cl_uint;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_IMG`] |  |
+/// | [`CL_MEM_ALLOC_FLAGS_IMG`] | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] | The devices that can use the imported memory. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`] | The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`]. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. |
@@ -1368,8 +1370,8 @@ pub type cl_khronos_vendor_id = cl_uint;
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. |
-/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] |  |
-/// | [`CL_MEM_DEVICE_ID_INTEL`] |  |
+/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Asks that the device does not cache the object. |
+/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. |
 /// | [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] | Whether the buffer keeps one address on each device. |
 /// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. |
 pub type cl_mem_properties = cl_properties;
