@@ -144,6 +144,7 @@ typedef struct _cl_amd_device_topology {
 
 #ifndef CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD
 #define CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD 1
+typedef cl_amd_device_topology cl_device_topology_amd;
 #endif
 
 #ifndef CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE

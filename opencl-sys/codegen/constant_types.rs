@@ -36,6 +36,8 @@ const BY_NAME: &[(&str, &str)] = &[
     ("cl_dx9_media_adapter_type_khr", "CL_ADAPTER_*_KHR"),
     ("cl_dx9_media_adapter_set_khr", "CL_*_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR"),
     ("cl_uint", "CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD"),
+    ("cl_layer_properties", "CL_LAYER_PROPERTIES_LIST_END"),
+    ("cl_svm_capabilities_khr", "CL_SVM_TYPE_MACRO_*_KHR"),
     ("cl_layer_api_version", "CL_LAYER_API_VERSION_100"),
     ("cl_int", "CL_CHAR_BIT CL_*_DIG CL_*_EXP CL_*_RADIX CL_INT_M*"),
     ("cl_char", "CL_CHAR_M* CL_SCHAR_M*"),

@@ -216,6 +216,8 @@ pub enum Shape {
 
 /// What a query answers, if that is published. `queries` are the names of the function's `param_name`.
 ///
+/// Read no more than the size that the driver reports: PoCL answers one bit field in 32 bits.
+///
 /// ```
 /// use opencl_sys::{CL_DEVICE_TYPE, facts, names};
 ///

@@ -11,19 +11,43 @@
 //! ```
 //!
 //! The first call loads the system's OpenCL library. A function that the library or a platform
-//! lacks is emulated, or fails with `CL_INVALID_OPERATION`. Each function is `unsafe`: its caller
-//! upholds what its reference page asks of a C program.
+//! lacks is emulated, or fails with [`CL_INVALID_OPERATION`]. Each function is `unsafe`, and its page
+//! says what its caller upholds and how it fails.
 //!
-//! | For | See | Feature |
+//! New here? Read [a first program](manual::first_program), and then the rest of [the manual](manual).
+//!
+//! # The API by topic
+//!
+//! | Topic | Holds | Start at |
 //! |---|---|---|
-//! | Loading, and why it failed | `load`, `load_from`, `is_available` | `dynamic`, a default |
-//! | What a platform can do | `supports`, `platform_version`, `device_version` | `dynamic` |
-//! | Extensions' functions | `ext` | `dynamic`; `beta` for provisional ones |
-//! | Typed queries, kernel arguments, callbacks | `info`, `args`, `callback` | `util` |
-//! | Plain `extern` declarations | `linked` | `link` |
-//! | Drivers and layers | [`cl_icd_dispatch`], [`with_functions`] | none |
+//! | [Platforms](topics::platforms) | The installed drivers | [`clGetPlatformIDs`] |
+//! | [Devices](topics::devices) | What runs kernels, and its limits | [`clGetDeviceIDs`], [`cl_device_info`] |
+//! | [Contexts](topics::contexts) | Devices that share objects | [`clCreateContext`] |
+//! | [Queues](topics::queues) | Commands for a device | [`clCreateCommandQueueWithProperties`] |
+//! | [Memory](topics::memory) | Buffers, transfers, mapping and pipes | [`clCreateBuffer`] |
+//! | [Images](topics::images) | Pixels, formats and samplers | [`clCreateImage`] |
+//! | [Shared virtual memory](topics::svm) | Pointers that the host and devices share | [`clSVMAlloc`] |
+//! | [Programs](topics::programs) | Source, binaries and builds | [`clCreateProgramWithSource`] |
+//! | [Kernels](topics::kernels) | Arguments and launches | [`clEnqueueNDRangeKernel`] |
+//! | [Events](topics::events) | Waiting, ordering and timing | [`clWaitForEvents`] |
+//! | [Sharing](topics::sharing) | OpenGL, EGL, Direct3D and VA-API | [`clCreateFromGLTexture`] |
+//! | [Statuses](topics::statuses) | Each error's usual cause | [`error_name`] |
+//! | [Numbers](topics::numbers) | Scalars, vectors and their limits | [`cl_float4`] |
+//! | [Khronos' extensions](topics::khronos), [vendors'](topics::vendors) | What each adds | [`ext`] |
+//! | [Drivers and layers](topics::drivers) | What a loader calls | [`cl_icd_dispatch`], [`with_functions`] |
 //!
-//! The manual is the `docs` folder of the package.
+//! # What the crate adds
+//!
+//! | For | See | [Feature](manual::features) |
+//! |---|---|---|
+//! | Statuses as a `Result` | [`check!`], [`Error`] | `dynamic`, a default |
+//! | Loading, and why it failed | [`load`], [`load_from`], [`is_available`] | `dynamic` |
+//! | What a platform can do | [`supports`], [`platform_version`], [`device_version`] | `dynamic` |
+//! | Extensions' functions | [`ext`], [`platform_of`] | `dynamic`; `beta` for provisional ones |
+//! | Typed queries, kernel arguments, callbacks | `info`, `args`, `callback` | `util` |
+//! | Enumerations and flags by name | `names` | `names` |
+//! | Each parameter's role, as data | `facts` | `facts` |
+//! | Plain `extern` declarations | `linked` | `link` |
 #![cfg_attr(not(feature = "dynamic"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The generated docs link to all that the default features show.
@@ -57,8 +81,8 @@ pub mod facts;
 #[cfg(feature = "link")]
 pub mod linked;
 mod macros;
-#[cfg(all(doctest, feature = "util", feature = "beta", feature = "link"))]
-mod manual;
+#[cfg(doc)]
+pub mod manual;
 #[cfg(feature = "names")]
 pub mod names;
 mod status;

@@ -11,7 +11,7 @@
 //! assert_eq!(names::Version(CL_MAKE_VERSION(3, 0, 12)).to_string(), "3.0.12");
 //! ```
 
-use core::fmt;
+use core::fmt::{self, Write};
 
 use crate::c::*;
 use crate::macros::{CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
@@ -132,21 +132,27 @@ pub struct Named {
     pub value: i128,
 }
 
-impl fmt::Display for Named {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Named {
+    fn write(&self, out: &mut dyn Write) -> fmt::Result {
         let (mut left, mut gap) = (self.value, "");
         match self.names.name(left) {
-            Some(name) => return f.pad(name),
-            None if left <= 0 => return fmt::Display::fmt(&left, f),
+            Some(name) => return out.write_str(name),
+            None if left <= 0 => return write!(out, "{left}"),
             None => {}
         }
         for (bit, name) in self.names.values.iter().filter(|(bit, _)| self.names.bit_field && bit.count_ones() == 1) {
             if left & bit != 0 {
-                write!(f, "{gap}{name}")?;
+                write!(out, "{gap}{name}")?;
                 (left, gap) = (left & !bit, " | ");
             }
         }
-        if left == 0 { Ok(()) } else { write!(f, "{gap}{left:#X}") }
+        if left == 0 { Ok(()) } else { write!(out, "{gap}{left:#X}") }
+    }
+}
+
+impl fmt::Display for Named {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        padded(f, |out| self.write(out))
     }
 }
 
@@ -156,6 +162,32 @@ pub struct Version(pub cl_version);
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}.{}", CL_VERSION_MAJOR(self.0), CL_VERSION_MINOR(self.0), CL_VERSION_PATCH(self.0))
+        let (major, minor, patch) = (CL_VERSION_MAJOR(self.0), CL_VERSION_MINOR(self.0), CL_VERSION_PATCH(self.0));
+        padded(f, |out| write!(out, "{major}.{minor}.{patch}"))
     }
+}
+
+/// `Formatter::pad` for ASCII that is written in pieces, since there may be no allocator to join them.
+fn padded(f: &mut fmt::Formatter<'_>, text: impl Fn(&mut dyn Write) -> fmt::Result) -> fmt::Result {
+    struct Length(usize);
+    impl Write for Length {
+        fn write_str(&mut self, piece: &str) -> fmt::Result {
+            self.0 += piece.len();
+            Ok(())
+        }
+    }
+    let Some(width) = f.width() else {
+        return text(f);
+    };
+    let mut length = Length(0);
+    text(&mut length)?;
+    let (spare, fill) = (width.saturating_sub(length.0), f.fill());
+    let before = match f.align() {
+        Some(fmt::Alignment::Right) => spare,
+        Some(fmt::Alignment::Center) => spare / 2,
+        _ => 0,
+    };
+    (0..before).try_for_each(|_| f.write_char(fill))?;
+    text(f)?;
+    (before..spare).try_for_each(|_| f.write_char(fill))
 }

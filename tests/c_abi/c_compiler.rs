@@ -55,11 +55,11 @@ impl CCompiler {
         values.map(|bytes| u64::from_le_bytes(bytes.try_into().unwrap())).collect()
     }
 
-    /// The macros and identifiers that C has at a target version. A function counts only where it
-    /// is declared, not where it names a slot.
+    /// The macros and top-level identifiers that C has at a target version. A function counts only
+    /// where it is declared.
     pub fn names(&self, version: u32, beta: bool) -> BTreeSet<String> {
         let text = |flags| String::from_utf8(self.run(version, beta, flags, "")).unwrap();
-        let (macros, code) = (text(&["-E", "-dM"]), text(&["-E", "-P"]));
+        let (macros, code) = (text(&["-E", "-dM"]), without_members(&text(&["-E", "-P"])));
         let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let macros = macros.lines().filter_map(|line| line["#define ".len()..].split(|c| !is_word(c)).next());
         let declarations = code.split(';').filter(|statement| statement.contains("extern"));
@@ -92,6 +92,16 @@ impl CCompiler {
         fs::remove_file(input).and(fs::remove_file(result)).unwrap();
         bytes
     }
+}
+
+/// `code` without what stands in braces: the members of structures and unions.
+fn without_members(code: &str) -> String {
+    let mut depth = 0;
+    let is_outside = |c: &char| {
+        depth += i32::from(*c == '{') - i32::from(*c == '}');
+        depth == 0
+    };
+    code.chars().filter(is_outside).collect()
 }
 
 fn build(target: &str) -> cc::Build {

@@ -1711,6 +1711,7 @@ pub use super::{
     cl_device_scheduling_controls_capabilities_img,
     cl_device_svm_capabilities_arm,
     cl_device_terminate_capability_khr,
+    cl_device_topology_amd,
     cl_device_type,
     cl_device_unified_shared_memory_capabilities_intel,
     cl_diagnostic_verbose_level_intel,

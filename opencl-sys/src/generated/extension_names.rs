@@ -1001,6 +1001,7 @@ pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 /// | Name | Meaning |
 /// |---|---|
 /// | [`cl_amd_device_topology`] | An AMD device's address on the PCI bus. |
+/// | [`cl_device_topology_amd`] | What AMD's own headers call [`cl_amd_device_topology`]. Its fields are those of their union's `pcie`. |
 ///
 /// # Constants
 ///

@@ -449,7 +449,7 @@ pub type cl_dx9_media_adapter_set_khr = cl_uint;
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_dx9_surface_info_khr {
-    /// The `IDirect3DSurface9`.
+    /// The surface: an `IDirect3DSurface9`.
     pub resource: *mut c_void,
     /// The handle that it was created with, or null.
     pub shared_handle: *mut c_void,

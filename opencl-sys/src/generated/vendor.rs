@@ -338,7 +338,7 @@ pub const CL_MEM_ION_HOST_PTR_QCOM: cl_uint = 0x40A8;
 pub struct cl_mem_android_native_buffer_host_ptr {
     /// The common start, with [`CL_MEM_ANDROID_NATIVE_BUFFER_HOST_PTR_QCOM`].
     pub ext_host_ptr: cl_mem_ext_host_ptr,
-    /// The `ANativeWindowBuffer`.
+    /// The buffer: an `ANativeWindowBuffer`.
     pub anb_ptr: *mut c_void,
 }
 zeroed_by_default!(cl_mem_android_native_buffer_host_ptr);
@@ -2562,6 +2562,11 @@ pub type _cl_amd_device_topology = cl_amd_device_topology;
 ///
 /// Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD: cl_uint = 1;
+
+/// What AMD's own headers call [`cl_amd_device_topology`]. Its fields are those of their union's `pcie`.
+///
+/// Extension `cl_amd_device_attribute_query`.
+pub type cl_device_topology_amd = cl_amd_device_topology;
 
 /// The `CGLShareGroupObj` to share with, on macOS.
 ///
