@@ -23,47 +23,38 @@ fn answers(text: &str) -> HashMap<&str, &str> {
     queries.map(|line| line.split_once(' ').map_or((line, ""), |(name, value)| (name, value.trim()))).collect()
 }
 
-/// The value of each constant in the bindings, to read the names that clinfo prints.
-fn constants() -> HashMap<&'static str, u64> {
-    let files = [
-        include_str!("../../opencl-sys/src/generated/constants.rs"),
-        include_str!("../../opencl-sys/src/generated/khronos.rs"),
-        include_str!("../../opencl-sys/src/generated/vendor.rs"),
-    ];
-    let constant = |line: &'static str| {
-        let (name, rest) = line.strip_prefix("pub const ")?.split_once(':')?;
-        Some((name, number(rest.split_once("= ")?.1.trim_end_matches(';'))?))
+/// A word of ours or of clinfo's, in a form that both can have.
+fn common_form(query: &str, word: &str) -> Option<String> {
+    let word = match (query, word) {
+        // PoCL sets a bit that is defined for single precision alone, and clinfo leaves it out.
+        (_, "|") | ("CL_DEVICE_DOUBLE_FP_CONFIG", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT") => return None,
+        ("CL_DEVICE_PARTITION_PROPERTIES", "CL_NONE") => "0",
+        // The first is retired, and the second is newer than clinfo.
+        (_, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR") => "0x8",
+        (_, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR") => "0x10",
+        _ => word,
     };
-    // PoCL 3.1 has a revision of command buffers from before this bit was retired.
-    let retired = [("CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR", 1 << 3)];
-    files.into_iter().flat_map(str::lines).filter_map(constant).chain(retired).collect()
+    // clinfo has hexadecimal for some numbers, and for every version.
+    let (name, digits) = word.split_once("0x").unwrap_or_default();
+    let is_version = name.ends_with(':') || query.contains("NUMERIC_VERSION") || query.contains("IP_VERSION");
+    Some(match u32::from_str_radix(digits, 16) {
+        Ok(packed) if is_version => format!("{name}{}.{}.{}", packed >> 22, packed >> 12 & 1023, packed & 4095),
+        Ok(number) => format!("{name}{number}"),
+        Err(_) => word.to_owned(),
+    })
 }
 
-fn number(word: &str) -> Option<u64> {
-    match word.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(&digits.replace('_', ""), 16).ok(),
-        None => word.parse().ok(),
-    }
-}
-
-/// Whether our value is clinfo's, which has hexadecimal, packed versions and the names of constants.
-fn agrees(ours: &str, theirs: &str, constants: &HashMap<&str, u64>) -> bool {
-    let respell = |word: &str| match word.split_once(":0x").map(|(name, hex)| (name, u32::from_str_radix(hex, 16))) {
-        Some((name, Ok(v))) => {
-            format!("{name}:{}.{}.{}", CL_VERSION_MAJOR(v), CL_VERSION_MINOR(v), CL_VERSION_PATCH(v))
+/// Whether our value is clinfo's, name for name and number for number.
+fn agrees(query: &str, ours: &str, theirs: &str) -> bool {
+    let words = |text: &str| {
+        let mut words = Vec::from_iter(text.split_whitespace().filter_map(|word| common_form(query, word)));
+        if theirs.contains('|') {
+            words.sort();
         }
-        _ => word.to_owned(),
+        words
     };
-    let numbers = |text: &str| -> Option<Vec<u64>> {
-        let words = text.split_whitespace().filter(|word| *word != "|");
-        words.map(|word| number(word).or(constants.get(word).copied())).collect()
-    };
-    let same_words = theirs.split_whitespace().map(respell).eq(ours.split_whitespace());
-    let same_identifier = theirs.replace('-', "") == ours;
-    let same_numbers = numbers(ours)
-        .zip(numbers(theirs))
-        .is_some_and(|(ours, theirs)| ours == theirs || ours == [theirs.iter().fold(0, |bits, bit| bits | bit)]);
-    same_words || same_identifier || same_numbers
+    // It writes nothing for no bits, and an identifier with hyphens.
+    words(ours) == words(theirs) || (ours, theirs) == ("0", "") || theirs.replace('-', "") == ours
 }
 
 #[test]
@@ -71,7 +62,6 @@ fn all_agrees_with_clinfo() {
     if !has_program("clinfo") {
         return;
     }
-    let constants = constants();
     let platform = info::Platform::QUERIES.iter().map(|query| query.name());
     let table: Vec<_> = platform.chain(info::Device::QUERIES.iter().map(|query| query.name())).collect();
     let mut differences = Vec::new();
@@ -91,13 +81,8 @@ fn all_agrees_with_clinfo() {
         assert!(theirs.len() >= 60, "{setup}: clinfo gave only {} answers", theirs.len());
         println!("{setup}: {} compared, of our {}", theirs.len(), ours.len());
         for (name, theirs) in theirs {
-            let mut ours = ours.get(name).map(|value| value.to_string());
-            if name == "CL_DEVICE_DOUBLE_FP_CONFIG" {
-                // PoCL sets a bit that is defined for single precision alone, and clinfo leaves it out.
-                let bits = ours.and_then(|bits| number(&bits));
-                ours = bits.map(|bits| (bits & !CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT).to_string());
-            }
-            if !ours.as_ref().is_some_and(|ours| agrees(ours, theirs, &constants)) {
+            let ours = ours.get(name);
+            if !ours.is_some_and(|ours| agrees(name, ours, theirs)) {
                 differences.push(format!("{setup}: {name} is {ours:?}, and {theirs:?} in clinfo"));
             }
         }
@@ -129,6 +114,7 @@ fn an_odd_answer_hides_nothing_else() {
     assert_eq!(answers["CL_DEVICE_NAME"].len(), 5000);
     assert_eq!(answers["CL_DEVICE_VENDOR"], "bad \u{FFFD} byte");
     assert_eq!(answers["CL_DEVICE_AVAILABLE"], "CL_TRUE");
+    assert_eq!(answers["CL_DEVICE_NUMERIC_VERSION"], "3.1.0");
 }
 
 #[test]

@@ -16,3 +16,4 @@ mod mailbox;
 mod odd_answers;
 mod queries;
 mod table;
+mod values;

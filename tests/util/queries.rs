@@ -92,6 +92,15 @@ unsafe fn ask_everything(fixture: Fixture) -> Vec<String> {
         let made = create!(functions.clCreateSemaphoreWithPropertiesKHR(context, properties.as_ptr()));
         ask_all!(misfits, Semaphore, semaphore(&functions, made), functions.clGetSemaphoreInfoKHR(made));
     }
+    if let Ok(usm) = ext::intel_unified_shared_memory::Functions::load(platform) {
+        let pointer = create!(usm.clHostMemAllocINTEL(context, null(), 64, 0));
+        ask_all!(
+            misfits,
+            UsmPointer,
+            usm_pointer(&usm, context, pointer),
+            usm.clGetMemAllocInfoINTEL(context, pointer)
+        );
+    }
     #[cfg(feature = "beta")]
     ask_provisional(fixture, kernel, buffer, &mut misfits);
     misfits
@@ -168,7 +177,9 @@ fn every_answer_fits_its_type() {
     let (known, unanswered): (Vec<_>, Vec<_>) = listed.partition(|name| answered.contains(*name));
     println!("{} answered; not answered: {unanswered:?}", known.len());
     if setups.len() >= 6 {
-        let is_core = |name: &&str| !name.ends_with("_KHR") && !name.starts_with("CL_GL_");
+        let suffixes = ["_KHR", "_EXT", "_AMD", "_APPLE", "_ARM", "_IMG", "_INTEL", "_NV", "_QCOM"];
+        let has_suffix = |name: &str| suffixes.iter().any(|suffix| name.ends_with(suffix));
+        let is_core = |name: &&str| !has_suffix(name) && !name.starts_with("CL_GL_") && !name.starts_with("CL_ICDL_");
         let core: Vec<_> = unanswered.into_iter().filter(is_core).collect();
         assert_eq!(core, NEVER_ANSWERED);
     }

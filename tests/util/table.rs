@@ -1,20 +1,8 @@
-//! The table of queries against the generated constants.
+//! The table of queries against the constants.
 
 use std::collections::BTreeMap;
 
 use opencl_sys::info::{self, Query, Value};
-
-const CONSTANTS: [&str; 3] = [
-    include_str!("../../opencl-sys/src/generated/constants.rs"),
-    include_str!("../../opencl-sys/src/generated/khronos.rs"),
-    include_str!("../../opencl-sys/src/generated/sharing.rs"),
-];
-const EXPORTS: &str = include_str!("../../opencl-sys/src/generated/exports.rs");
-const TABLE: [&str; 3] = [
-    include_str!("../../opencl-sys/src/util/info/table/platform.rs"),
-    include_str!("../../opencl-sys/src/util/info/table/runtime.rs"),
-    include_str!("../../opencl-sys/src/util/info/table/extensions.rs"),
-];
 
 fn names<Of>(queries: &[Query<Of, Value>]) -> Vec<&'static str> {
     queries.iter().map(|query| query.name()).collect()
@@ -42,6 +30,12 @@ pub fn listed() -> BTreeMap<&'static str, Vec<&'static str>> {
         ("cl_gl_context_info", names(info::GlContext::QUERIES)),
         ("cl_gl_texture_info", names(info::GlTexture::QUERIES)),
         ("cl_semaphore_info_khr", names(info::Semaphore::QUERIES)),
+        ("cl_image_requirements_info_ext", names(info::ImageRequirements::QUERIES)),
+        ("cl_icdl_info", names(info::Loader::QUERIES)),
+        ("cl_mem_info_intel", names(info::UsmPointer::QUERIES)),
+        ("cl_accelerator_info_intel", names(info::Accelerator::QUERIES)),
+        ("cl_image_pitch_info_qcom", names(info::ImagePitch::QUERIES)),
+        ("cl_gl_platform_info", names(info::CglContext::QUERIES)),
         #[cfg(feature = "beta")]
         ("cl_command_buffer_info_khr", names(info::CommandBuffer::QUERIES)),
         #[cfg(feature = "beta")]
@@ -51,53 +45,26 @@ pub fn listed() -> BTreeMap<&'static str, Vec<&'static str>> {
     ])
 }
 
-/// The features in a line such as `#[cfg(all(feature = "a", feature = "b"))]`.
-fn features(line: &str) -> Vec<&str> {
-    line.split('"').skip(1).step_by(2).collect()
-}
-
-/// Each name with the features of the last line before it that starts with `gate`.
-fn gated(text: &'static str, gate: &str) -> BTreeMap<&'static str, Vec<&'static str>> {
-    let (mut current, mut names) = (Vec::new(), BTreeMap::new());
-    for line in text.lines().map(str::trim) {
-        if line.starts_with(gate) || line.starts_with('}') {
-            current = features(line);
-        } else if line.starts_with("CL_") {
-            names.insert(line.split([':', ',']).next().unwrap(), current.clone());
-        }
-    }
-    names
-}
-
 #[test]
-fn every_query_of_the_core_and_of_khronos_is_listed() {
-    let (listed, gates) = (listed(), gated(EXPORTS, "#[cfg"));
-    let mut wanted = 0;
-    for item in CONSTANTS.iter().flat_map(|file| file.split("\n\n")) {
-        let Some((doc, constant)) = item.split_once("pub const ") else {
-            continue;
-        };
-        let mut words = constant.split([':', '=']).map(str::trim);
-        let (name, c_type) = (words.next().unwrap(), words.next().unwrap());
-        // `cl_kernel_exec_info` is set, not asked.
-        let is_query = c_type.contains("_info") && c_type != "cl_kernel_exec_info";
-        let is_ours = doc.contains("\n/// OpenCL ") || doc.replace('[', "").contains("xtension `cl_khr_");
-        if is_query && is_ours && (cfg!(feature = "beta") || !gates[name].contains(&"beta")) {
-            let is_listed = listed.get(c_type).is_some_and(|names| names.contains(&name));
-            assert!(is_listed, "{name}, a {c_type}, is not in the table");
-            wanted += 1;
-        }
+#[cfg(feature = "beta")]
+fn every_query_is_listed_under_its_function() {
+    // The first two are set, not asked, and only a loader asks a layer.
+    let is_asked = |c_type: &str| {
+        c_type.contains("_info")
+            && !["cl_kernel_exec_info", "cl_kernel_exec_info_arm", "cl_layer_info"].contains(&c_type)
+    };
+    let (listed, mut missing) = (listed(), Vec::<&str>::new());
+    for queries in opencl_sys::names::ALL.iter().filter(|names| is_asked(names.c_type())) {
+        let is_listed = |name| listed.get(queries.c_type()).is_some_and(|names| names.contains(&name));
+        missing.extend(queries.values().iter().map(|(_, name)| *name).filter(|name| !is_listed(*name)));
     }
-    // The one more is `CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`, typed as the property that it also is.
-    assert_eq!(listed.values().flatten().count(), wanted + 1);
+    assert_eq!(missing, [""; 0]);
 }
 
+/// Below OpenCL 3.1 a program cannot name the core's structure.
 #[test]
-fn a_query_shows_exactly_when_its_constant_does() {
-    let constants = gated(EXPORTS, "#[cfg");
-    let queries: BTreeMap<_, _> = TABLE.iter().flat_map(|file| gated(file, "if (")).collect();
-    assert!(queries.len() >= listed().values().flatten().count());
-    for (name, features) in queries {
-        assert_eq!(features, constants[name], "{name}");
-    }
+fn a_query_that_became_core_keeps_its_own_structure() {
+    let query: Query<_, opencl_sys::cl_device_integer_dot_product_acceleration_properties_khr> =
+        info::CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR;
+    assert_eq!(query.param_name(), info::CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT.param_name());
 }

@@ -8,6 +8,7 @@ mod index;
 mod items;
 mod lists;
 mod names;
+mod queries;
 mod root;
 
 use std::collections::BTreeMap;
@@ -44,6 +45,8 @@ pub fn files(api: &Api) -> BTreeMap<String, String> {
     add("functions", "The functions of the crate root, whatever the features.", root::functions(api));
     add("names", "The names of every enumeration's and bit field's values.", names::names(api));
     add("facts", "What each function's parameters are, and what each query answers.", facts::facts(api));
+    add("queries", "The typed queries of `info`.", queries::queries(api));
+    add("structures", "The structures that `info` can read.", queries::structures(api));
     add("topics", "The index by topic.", index::topics(api));
     add("extension_docs", "The docs of the extensions' tables.", index::extension_docs(api));
     files.insert(checked_in::ORIGINS.to_owned(), BANNER.replacen("//", "#", 1) + &checked_in::origins(items));

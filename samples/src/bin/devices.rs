@@ -72,19 +72,12 @@ fn shown(answer: Result<String, Error>) -> String {
 }
 
 unsafe fn summary(device: cl_device_id) -> Result<String, Error> {
-    const TYPES: [(cl_device_type, &str); 4] = [
-        (CL_DEVICE_TYPE_GPU, "GPU"),
-        (CL_DEVICE_TYPE_ACCELERATOR, "accelerator"),
-        (CL_DEVICE_TYPE_CPU, "CPU"),
-        (CL_DEVICE_TYPE_CUSTOM, "custom"),
-    ];
     // SAFETY: as in `main`.
     unsafe {
-        let bits = info::device(device, info::CL_DEVICE_TYPE)?;
-        let types: Vec<_> = TYPES.iter().filter(|(bit, _)| bits & bit != 0).map(|(_, name)| *name).collect();
+        let kind = info::device(device, info::CL_DEVICE_TYPE)? & !CL_DEVICE_TYPE_DEFAULT;
         Ok(format!(
             "{}, {} x {} MHz, {} global, {} local, work-groups up to {}",
-            types.join("/"),
+            names::cl_device_type.show(kind).to_string().replace("CL_DEVICE_TYPE_", ""),
             info::device(device, info::CL_DEVICE_MAX_COMPUTE_UNITS)?,
             info::device(device, info::CL_DEVICE_MAX_CLOCK_FREQUENCY)?,
             HumanBytes(info::device(device, info::CL_DEVICE_GLOBAL_MEM_SIZE)?),

@@ -3,9 +3,10 @@
 use core::ffi::CStr;
 use core::{mem, ptr};
 
-use super::{Plain, Value};
+use super::{Plain, Value, meaning};
 use crate::c::*;
 use crate::dynamic::query::{check, elements, filled};
+use crate::names::Names;
 
 /// A type that a query returns.
 ///
@@ -18,7 +19,7 @@ use crate::dynamic::query::{check, elements, filled};
 /// | `Vec<NameVersion>` | Any number of `cl_name_version` |
 /// | `Vec<String>` | Pointers to C strings of its own |
 /// | `Vec<Vec<u8>>` | A program's binaries, in the order of `CL_PROGRAM_DEVICES`; empty for a device that has none |
-/// | [`Value`] | What the typed query says; for a query made with this type, bytes |
+/// | [`Value`] | What the typed query says, with names for its numbers; for a query made with this type, bytes |
 pub trait Answer: Read {}
 
 impl<T: Read> Answer for T {}
@@ -52,6 +53,12 @@ impl From<cl_int> for Fault {
 pub trait Read: Sized {
     fn read(source: impl Source, name: cl_uint, reader: Option<Reader>) -> Result<Self, Fault>;
     fn into_value(self) -> Option<Value>;
+
+    /// Only a `Value` has room for what its numbers mean.
+    #[inline(always)]
+    fn with_meaning(self, _queries: &Names, _name: cl_uint) -> Self {
+        self
+    }
 }
 
 fn zero<T: Plain>() -> T {
@@ -199,5 +206,9 @@ impl Read for Value {
 
     fn into_value(self) -> Option<Value> {
         Some(self)
+    }
+
+    fn with_meaning(self, queries: &Names, name: cl_uint) -> Self {
+        meaning::of_answer(self, queries, name)
     }
 }

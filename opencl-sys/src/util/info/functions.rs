@@ -21,7 +21,7 @@ macro_rules! functions {
         #[inline(always)]
         pub unsafe fn $name<T: Answer>($($parameter: $type,)* query: Query<$of, T>) -> Result<T, Error> {
             // SAFETY: the caller's promise; every reader passes room for `size` bytes.
-            query.ask(stringify!($call), move |name, size, value, needed| unsafe {
+            query.ask(stringify!($call), $of::NAMES, move |name, size, value, needed| unsafe {
                 $($table.)?$call($($argument,)* name, size, value, needed)
             })
         }
@@ -74,6 +74,36 @@ functions! {
         device: c::cl_device_id,
         pointer: *const c_void
     ) -> SvmPointer = clGetSVMPointerInfoKHR(context, device, pointer) of functions;
+    #[cfg(feature = "CL_VERSION_3_0")]
+    fn image_requirements(
+        functions: &ext::ext_image_requirements_info::Functions,
+        context: c::cl_context,
+        properties: *const c::cl_mem_properties,
+        flags: c::cl_mem_flags,
+        format: *const c::cl_image_format,
+        shape: *const c::cl_image_desc
+    ) -> ImageRequirements = clGetImageRequirementsInfoEXT(context, properties, flags, format, shape) of functions;
+    fn loader(functions: &ext::loader_info::Functions) -> Loader = clGetICDLoaderInfoOCLICD() of functions;
+
+    fn usm_pointer(
+        functions: &ext::intel_unified_shared_memory::Functions,
+        context: c::cl_context,
+        pointer: *const c_void
+    ) -> UsmPointer = clGetMemAllocInfoINTEL(context, pointer) of functions;
+    fn accelerator(functions: &ext::intel_accelerator::Functions, accelerator: c::cl_accelerator_intel) -> Accelerator
+        = clGetAcceleratorInfoINTEL(accelerator) of functions;
+    fn image_pitch(
+        functions: &ext::qcom_ext_host_ptr::Functions,
+        device: c::cl_device_id,
+        width: usize,
+        height: usize,
+        format: *const c::cl_image_format
+    ) -> ImagePitch = clGetDeviceImageInfoQCOM(device, width, height, format) of functions;
+    fn cgl_context(
+        functions: &ext::apple_gl_sharing::Functions,
+        context: c::cl_context,
+        gl_context: *mut c_void
+    ) -> CglContext = clGetGLContextInfoAPPLE(context, gl_context) of functions;
 }
 
 /// Asks `clGetKernelSubGroupInfo`, or its `KHR` form, one of the [`SubGroup`] queries.
@@ -100,5 +130,5 @@ pub unsafe fn sub_group<T: Answer>(
     let source = move |name, size, value, needed| unsafe {
         clGetKernelSubGroupInfo(kernel, device, name, length, start, size, value, needed)
     };
-    query.ask("clGetKernelSubGroupInfo", source)
+    query.ask("clGetKernelSubGroupInfo", SubGroup::NAMES, source)
 }

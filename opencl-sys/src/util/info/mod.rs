@@ -1,7 +1,7 @@
 //! Queries that return their own type.
 //!
 //! There is a function for each `clGet*Info` function, and a typed constant, under its C name, for
-//! each query of the core API and of the Khronos extensions.
+//! each query of the core API and of the extensions, the vendors' included.
 //!
 //! ```
 //! use opencl_sys::*;
@@ -44,6 +44,7 @@
 mod answer;
 mod functions;
 mod lists;
+mod meaning;
 mod plain;
 #[cfg(test)]
 mod properties;

@@ -108,15 +108,6 @@ macro_rules! plain {
     )+)*};
 }
 
-macro_rules! fields {
-    ($raw:ident: $($field:ident)* $(, $text:ident as text)?) => {
-        Value::Fields(vec![
-            $((stringify!($field), $raw.$field.value()?),)*
-            $((stringify!($text), Value::Text(text_in(&$raw.$text))))?
-        ])
-    };
-}
-
 plain! {
     u16, u32 => |number| Value::Unsigned(number.into());
     i8, i16, i32 => |number| Value::Signed(number.into());
@@ -124,18 +115,24 @@ plain! {
     isize => |number| Value::Signed(number as i64);
     cl_name_version => |raw| Value::NameVersion((&raw).into());
     cl_name_version_khr => |raw| cl_name_version { version: raw.version, name: raw.name }.value()?;
-    cl_image_format => |raw| fields!(raw: image_channel_order image_channel_data_type);
-    cl_buffer_region => |raw| fields!(raw: origin size);
-    cl_device_pci_bus_info_khr => |raw| fields!(raw: pci_domain pci_bus pci_device pci_function);
-    cl_dx9_surface_info_khr => |raw| fields!(raw: resource shared_handle);
-    cl_device_integer_dot_product_acceleration_properties, cl_device_integer_dot_product_acceleration_properties_khr
-        => |raw| fields!(raw: signed_accelerated unsigned_accelerated mixed_signedness_accelerated
-            accumulating_saturating_signed_accelerated accumulating_saturating_unsigned_accelerated
-            accumulating_saturating_mixed_signedness_accelerated);
-    cl_queue_family_properties_intel => |raw| fields!(raw: properties capabilities count, name as text);
-    cl_kernel_allocation_info_intel => |raw| fields!(raw: base size type_ arg_index);
-    cl_motion_estimation_desc_intel => |raw| fields!(raw: mb_block_type subpixel_mode sad_adjust_mode search_path_type);
 }
+
+macro_rules! structure {
+    ($type:ty: $($field:ident $(as $text:ident)?),*) => {
+        plain! { $type => |raw| Value::Fields(vec![$((stringify!($field), structure!(raw.$field => $($text)?))),*]); }
+    };
+    ($raw:ident.$field:ident => text) => {
+        Value::Text(text_in(&$raw.$field))
+    };
+    ($raw:ident.$field:ident =>) => {
+        $raw.$field.value()?
+    };
+}
+
+#[cfg(not(feature = "bindgen"))]
+include!("../../generated/structures.rs");
+#[cfg(feature = "bindgen")]
+include!(concat!(env!("OUT_DIR"), "/structures.rs"));
 
 macro_rules! shown_as_bytes {
     ($($type:ty)*) => {$(
@@ -144,9 +141,5 @@ macro_rules! shown_as_bytes {
     )*};
 }
 
-shown_as_bytes! {
-    f32 f64
-    cl_image_desc cl_mem_ext_host_ptr cl_mem_ion_host_ptr cl_mem_android_native_buffer_host_ptr
-    cl_mutable_dispatch_arg_khr cl_mutable_dispatch_exec_info_khr cl_mutable_dispatch_config_khr
-}
+shown_as_bytes!(f32 f64);
 with_vectors!(shown_as_bytes);

@@ -1,7 +1,9 @@
-//! Random answers of every size, read as each kind of type.
+//! Made-up answers of every size, read as each kind of type.
 
 use super::answer::{Fault, Read};
+use super::meaning;
 use crate::c::*;
+use crate::names;
 
 /// What `T` makes of a driver that has these bytes to give.
 fn read<T: Read>(answer: &[u8]) -> Result<T, Fault> {
@@ -57,4 +59,23 @@ fn a_string_keeps_every_letter_and_no_nul() {
         assert_eq!(letters(text.as_bytes()), letters(&answer));
         assert!(!text.contains('\0') && !text.ends_with(' '), "{text:?}");
     }
+}
+
+/// No runtime that the tests use has queue families.
+#[test]
+fn a_list_of_a_vendors_structures_is_read_and_shown_field_by_field() {
+    let family = |count: u32, name: &[u8]| {
+        let bits = [CL_QUEUE_PROFILING_ENABLE, CL_QUEUE_CAPABILITY_MARKER_INTEL | 1 << 40].map(u64::to_ne_bytes);
+        let mut bytes = [bits.as_flattened(), &count.to_ne_bytes(), name].concat();
+        bytes.resize(size_of::<cl_queue_family_properties_intel>(), 0);
+        bytes
+    };
+    let answer = [family(4, b"ccs"), family(1, b"bcs")].concat();
+    let families = read::<Vec<cl_queue_family_properties_intel>>(&answer).ok().unwrap();
+    assert_eq!(Vec::from_iter(families.iter().map(|family| family.count)), [4, 1]);
+
+    let (value, query) = (families.into_value().unwrap(), CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL);
+    let bits = "properties=CL_QUEUE_PROFILING_ENABLE capabilities=CL_QUEUE_CAPABILITY_MARKER_INTEL | 0x10000000000";
+    let shown = meaning::of_answer(value, &names::cl_device_info, query).to_string();
+    assert_eq!(shown, format!("{bits} count=4 name=ccs {bits} count=1 name=bcs"));
 }

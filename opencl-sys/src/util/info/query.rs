@@ -7,6 +7,7 @@ use super::answer::{Answer, Fault, Read, Reader, Source, read_value};
 use super::{Error, Value};
 use crate::c::*;
 use crate::error::Detail;
+use crate::names::Names;
 
 /// A query about an `Of`, such as a [`Device`](super::Device), whose answer is a `T`.
 pub struct Query<Of, T> {
@@ -23,8 +24,7 @@ impl<Of, T: Answer> Query<Of, T> {
     /// ```
     /// use opencl_sys::{info::{Device, Query}, *};
     ///
-    /// const WARP_SIZE: Query<Device, cl_uint> =
-    ///     unsafe { Query::new("CL_DEVICE_WARP_SIZE_NV", CL_DEVICE_WARP_SIZE_NV) };
+    /// const PEERS: Query<Device, Vec<cl_device_id>> = unsafe { Query::new("CL_DEVICE_P2P_DEVICES_AMD", 0x4089) };
     /// ```
     ///
     /// # Safety
@@ -58,8 +58,11 @@ impl<Of, T: Answer> Query<Of, T> {
     }
 
     #[inline(always)]
-    pub(super) fn ask(self, call: &'static str, source: impl Source) -> Result<T, Error> {
-        <T as Read>::read(source, self.param_name, self.reader).map_err(|fault| explain(call, self.name, fault))
+    pub(super) fn ask(self, call: &'static str, queries: &Names, source: impl Source) -> Result<T, Error> {
+        match <T as Read>::read(source, self.param_name, self.reader) {
+            Ok(answer) => Ok(answer.with_meaning(queries, self.param_name)),
+            Err(fault) => Err(explain(call, self.name, fault)),
+        }
     }
 }
 

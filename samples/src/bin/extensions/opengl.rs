@@ -9,6 +9,7 @@ use samples::steps::{create_context, require};
 use samples::{Cleanup, Device, Result, check};
 
 /// What names the window system's handle. With EGL it is `CL_EGL_DISPLAY_KHR` on every system.
+/// macOS takes one key in place of all three: `CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`.
 const DISPLAY: cl_context_properties = if cfg!(windows) { CL_WGL_HDC_KHR } else { CL_GLX_DISPLAY_KHR };
 
 pub fn run(device: &Device) -> Result<String> {

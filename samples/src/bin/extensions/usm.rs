@@ -12,15 +12,6 @@ use samples::{Cleanup, Device, Result, check};
 const LENGTH: usize = 1024;
 const SIZE: usize = LENGTH * size_of::<cl_uint>();
 
-/// `info` has the queries of Khronos' extensions. A vendor's is declared like this.
-// SAFETY: the extension gives the answer this type.
-const SHARED_MEMORY: info::Query<info::Device, cl_device_unified_shared_memory_capabilities_intel> = unsafe {
-    info::Query::new(
-        "CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL",
-        CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL,
-    )
-};
-
 pub fn run(device: &Device) -> Result<String> {
     let input = numbers(LENGTH);
     let mut cleanup = Cleanup::default();
@@ -31,7 +22,7 @@ pub fn run(device: &Device) -> Result<String> {
         require_extension(device, "cl_intel_unified_shared_memory")?;
         let usm = ext::intel_unified_shared_memory::Functions::load(device.platform)
             .map_err(|error| Skipped(error.to_string()))?;
-        let abilities = info::device(device.id, SHARED_MEMORY)?;
+        let abilities = info::device(device.id, info::CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL)?;
         require(abilities & CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL != 0, "the device has no shared allocations")?;
 
         let (context, queue) = context_and_queue(device, &mut cleanup)?;

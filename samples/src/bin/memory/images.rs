@@ -18,7 +18,6 @@ const WIDTH: usize = 16;
 const HEIGHT: usize = 8;
 
 pub fn run(device: &Device) -> Result<String> {
-    // Every device that has images has this format. `info::image_formats` lists the others.
     let format = cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
     let shape = cl_image_desc {
         image_type: CL_MEM_OBJECT_IMAGE2D,
@@ -39,6 +38,11 @@ pub fn run(device: &Device) -> Result<String> {
         let platform = info::platform(device.platform, info::CL_PLATFORM_NAME)?;
         require(platform != "Clover", "Clover's compiler can abort on a kernel that takes a sampler")?;
         let (context, queue) = context_and_queue(device, &mut cleanup)?;
+        // Each use of an image has its own list of formats.
+        for flags in [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY] {
+            let formats = info::image_formats(context, flags, shape.image_type)?;
+            require(formats.contains(&format), "the device has no images of four 8-bit channels")?;
+        }
         let kernel = build_kernel(context, device, SOURCE, "", c"shift", &mut cleanup)?;
 
         // On drivers that are too old for these two functions, opencl-sys calls their predecessors.
