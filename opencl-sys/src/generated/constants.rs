@@ -54,7 +54,7 @@ pub const CL_PLATFORM_NAME: cl_platform_info = 0x902;
 /// OpenCL 1.0.
 pub const CL_PLATFORM_VENDOR: cl_platform_info = 0x903;
 
-/// The extensions that all of its devices have, with spaces between.
+/// Its own extensions and those that all of its devices have, with spaces between.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is NUL-terminated text.
 ///
@@ -75,19 +75,19 @@ pub const CL_PLATFORM_HOST_TIMER_RESOLUTION: cl_platform_info = 0x905;
 /// OpenCL 3.0.
 pub const CL_PLATFORM_NUMERIC_VERSION: cl_platform_info = 0x906;
 
-/// The extensions that all of its devices have, each with its revision.
+/// The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of [`cl_name_version`].
 ///
 /// OpenCL 3.0.
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION: cl_platform_info = 0x907;
 
-/// The one device that the platform prefers.
+/// Asks for the one device that the platform prefers. It is no device's own type.
 ///
 /// OpenCL 1.0.
 pub const CL_DEVICE_TYPE_DEFAULT: cl_device_type = 1;
 
-/// The host's own processor.
+/// A general-purpose processor, usually the host's own.
 ///
 /// OpenCL 1.0.
 pub const CL_DEVICE_TYPE_CPU: cl_device_type = 2;
@@ -147,7 +147,8 @@ pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: cl_device_info = 0x1003;
 /// OpenCL 1.0.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 0x1004;
 
-/// The largest work-group in each dimension. OpenCL 3.1 calls it [`CL_DEVICE_MAX_WORK_GROUP_SIZES`].
+/// The largest work-group in each dimension. Deprecated in OpenCL 3.1, which calls it
+/// [`CL_DEVICE_MAX_WORK_GROUP_SIZES`].
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `usize`.
 ///
@@ -168,7 +169,7 @@ pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: cl_device_info = 0x1006;
 /// OpenCL 1.0.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: cl_device_info = 0x1007;
 
-/// The length of a `int` vector that suits the device best.
+/// The length of an `int` vector that suits the device best.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
@@ -196,7 +197,7 @@ pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: cl_device_info = 0x100A;
 /// OpenCL 1.0.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x100B;
 
-/// Its highest clock rate, usually in MHz.
+/// Its clock rate in MHz: the highest before OpenCL 2.2, and since then any that it runs at.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
@@ -315,7 +316,7 @@ pub const CL_DEVICE_SINGLE_FP_CONFIG: cl_device_info = 0x101B;
 /// OpenCL 1.0.
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: cl_device_info = 0x101C;
 
-/// The bytes in a line of that cache.
+/// The bytes in a line of global memory's cache.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
@@ -392,7 +393,7 @@ pub const CL_DEVICE_ENDIAN_LITTLE: cl_device_info = 0x1026;
 /// OpenCL 1.0.
 pub const CL_DEVICE_AVAILABLE: cl_device_info = 0x1027;
 
-/// Whether it can compile source.
+/// Whether it can compile source and intermediate languages.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
@@ -406,7 +407,8 @@ pub const CL_DEVICE_COMPILER_AVAILABLE: cl_device_info = 0x1028;
 /// OpenCL 1.0.
 pub const CL_DEVICE_EXECUTION_CAPABILITIES: cl_device_info = 0x1029;
 
-/// The properties that its queues can have. OpenCL 2.0 calls it [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`].
+/// The properties that its queues can have. Deprecated in OpenCL 2.0, which calls it
+/// [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`].
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_command_queue_properties`].
 ///
@@ -539,8 +541,8 @@ pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x103B;
 /// OpenCL 1.1.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: cl_device_info = 0x103C;
 
-/// The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. From OpenCL 3.0, ask
-/// [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`].
+/// The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. Deprecated in OpenCL 3.0 for
+/// [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`], which may list newer ones.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is NUL-terminated text.
 ///
@@ -904,7 +906,7 @@ pub const CL_FP_ROUND_TO_ZERO: cl_device_fp_config = 8;
 /// OpenCL 1.0.
 pub const CL_FP_ROUND_TO_INF: cl_device_fp_config = 16;
 
-/// It has IEEE 754's fused multiply-add.
+/// Its `fma` is IEEE 754's fused multiply-add, done in hardware.
 ///
 /// OpenCL 1.0.
 pub const CL_FP_FMA: cl_device_fp_config = 32;
@@ -1010,7 +1012,7 @@ pub const CL_CONTEXT_NUM_DEVICES: cl_context_info = 0x1083;
 /// OpenCL 1.0.
 pub const CL_CONTEXT_PLATFORM: cl_context_properties = 0x1084;
 
-/// Whether the program, and not the driver, synchronizes with graphics APIs.
+/// Whether the program, and not the driver, synchronizes with graphics APIs. It cannot be used with OpenGL.
 ///
 /// In a property list, it is followed by a [`cl_bool`].
 ///
@@ -1129,7 +1131,8 @@ pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
 ///
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo). The answer is a [`cl_uint`].
 ///
-/// In a property list, it is followed by a [`cl_uint`]. It sets the size.
+/// In a property list, it is followed by a [`cl_uint`]. It sets the size, up to
+/// [`CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`], and needs [`CL_QUEUE_ON_DEVICE`].
 ///
 /// OpenCL 2.0.
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
@@ -1336,17 +1339,19 @@ pub const CL_UNORM_INT8: cl_channel_type = 0x10D2;
 /// OpenCL 1.0.
 pub const CL_UNORM_INT16: cl_channel_type = 0x10D3;
 
-/// A `u16` a pixel: from the top, 5 bits of red, 6 of green and 5 of blue.
+/// A `u16` a pixel: from the top, 5 bits of red, 6 of green and 5 of blue. It needs [`CL_RGB`] or [`CL_RGBx`].
 ///
 /// OpenCL 1.0.
 pub const CL_UNORM_SHORT_565: cl_channel_type = 0x10D4;
 
-/// A `u16` a pixel: from the top, an unused bit, and 5 each of red, green and blue.
+/// A `u16` a pixel: from the top, an unused bit, and 5 each of red, green and blue. It needs [`CL_RGB`] or
+/// [`CL_RGBx`].
 ///
 /// OpenCL 1.0.
 pub const CL_UNORM_SHORT_555: cl_channel_type = 0x10D5;
 
-/// A `u32` a pixel: from the top, 2 unused bits, and 10 each of red, green and blue.
+/// A `u32` a pixel: from the top, 2 unused bits, and 10 each of red, green and blue. It needs [`CL_RGB`] or
+/// [`CL_RGBx`].
 ///
 /// OpenCL 1.0.
 pub const CL_UNORM_INT_101010: cl_channel_type = 0x10D6;
@@ -1391,7 +1396,7 @@ pub const CL_HALF_FLOAT: cl_channel_type = 0x10DD;
 /// OpenCL 1.0.
 pub const CL_FLOAT: cl_channel_type = 0x10DE;
 
-/// A `u32` a pixel: from the top, 10 bits each of red, green and blue, and 2 of alpha.
+/// A `u32` a pixel: from the top, 10 bits each of red, green and blue, and 2 of alpha. It needs [`CL_RGBA`].
 ///
 /// OpenCL 2.1.
 pub const CL_UNORM_INT_101010_2: cl_channel_type = 0x10E0;
@@ -1570,7 +1575,8 @@ pub const CL_IMAGE_DEPTH: cl_image_info = 0x1116;
 /// OpenCL 1.2.
 pub const CL_IMAGE_ARRAY_SIZE: cl_image_info = 0x1117;
 
-/// The buffer that is the image's storage, or null.
+/// The buffer that is the image's storage, or null. Deprecated in OpenCL 2.0 for
+/// [`CL_MEM_ASSOCIATED_MEMOBJECT`].
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_mem`].
 ///
@@ -1931,7 +1937,7 @@ pub const CL_KERNEL_CONTEXT: cl_kernel_info = 0x1193;
 /// OpenCL 1.0.
 pub const CL_KERNEL_PROGRAM: cl_kernel_info = 0x1194;
 
-/// The attributes in its source, with spaces between.
+/// The attributes in its source, with spaces between; empty if it was not made from source.
 ///
 /// A query of [`clGetKernelInfo`](crate::clGetKernelInfo). The answer is NUL-terminated text.
 ///
@@ -1976,7 +1982,7 @@ pub const CL_KERNEL_ARG_TYPE_QUALIFIER: cl_kernel_arg_info = 0x1199;
 /// OpenCL 1.2.
 pub const CL_KERNEL_ARG_NAME: cl_kernel_arg_info = 0x119A;
 
-/// A `global` pointer, an image or a pipe.
+/// A `global` pointer, or an image.
 ///
 /// OpenCL 1.2.
 pub const CL_KERNEL_ARG_ADDRESS_GLOBAL: cl_kernel_arg_address_qualifier = 0x119B;
@@ -2099,8 +2105,8 @@ pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: cl_kernel_sub_group_info = 0
 /// OpenCL 2.1.
 pub const CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: cl_kernel_sub_group_info = 0x2034;
 
-/// A local size that gives the number of sub-groups in the input, a `usize`; zeros if none does. Less room asks
-/// for fewer dimensions.
+/// A one-dimensional local size that gives the number of sub-groups in the input, a `usize`; zeros if none does.
+/// Less room asks for fewer dimensions.
 ///
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo). The answer is an array of 3 `usize`.
 ///
@@ -2114,24 +2120,26 @@ pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: cl_kernel_sub_group_info = 0
 /// OpenCL 2.1.
 pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11B9;
 
-/// The number of sub-groups that the kernel requires, or 0. It takes no input.
+/// How many sub-groups the kernel requires in a work-group, or 0. It takes no input.
 ///
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo). The answer is a `usize`.
 ///
 /// OpenCL 2.1.
 pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11BA;
 
-/// An array of pointers into the SVM allocations that the kernel reaches other than as arguments.
+/// An array of pointers into the SVM allocations that the kernel reaches other than as arguments. It replaces
+/// the earlier array.
 ///
 /// OpenCL 2.0.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS: cl_kernel_exec_info = 0x11B6;
 
-/// A [`cl_bool`]: whether the kernel may reach ordinary host memory.
+/// A [`cl_bool`]: whether the kernel may reach ordinary host memory other than as arguments, on a device that
+/// can. The default is [`CL_TRUE`].
 ///
 /// OpenCL 2.0.
 pub const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: cl_kernel_exec_info = 0x11B7;
 
-/// The command's queue, or null for a user event.
+/// The command's queue, or null for a user event or a graphics API's fence.
 ///
 /// A query of [`clGetEventInfo`](crate::clGetEventInfo). The answer is a [`cl_command_queue`].
 ///
@@ -2403,7 +2411,7 @@ pub const CL_DEVICE_ATOMIC_ORDER_SEQ_CST: cl_device_atomic_capabilities = 4;
 /// OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM: cl_device_atomic_capabilities = 8;
 
-/// Ordering among the work-items of a work-group.
+/// Ordering within one work-group.
 ///
 /// OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP: cl_device_atomic_capabilities = 16;

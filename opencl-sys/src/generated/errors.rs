@@ -73,7 +73,8 @@ pub const CL_MAP_FAILURE: cl_int = -12;
 /// OpenCL 1.1.
 pub const CL_MISALIGNED_SUB_BUFFER_OFFSET: cl_int = -13;
 
-/// A command or user event that the call waited for has failed.
+/// A command or user event that the call waited for has failed. After a failed command, its whole context may be
+/// unusable.
 ///
 /// OpenCL 1.1.
 pub const CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: cl_int = -14;
@@ -326,7 +327,7 @@ pub const CL_MAX_SIZE_RESTRICTION_EXCEEDED: cl_int = -72;
 /// Extension `cl_khr_gl_sharing`.
 pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: cl_int = -1000;
 
-/// The EGL image or display is invalid, or the memory object was not made from one.
+/// The EGL image or fence is invalid, or the memory object was not made from one.
 ///
 /// Extension `cl_khr_egl_image`.
 pub const CL_INVALID_EGL_OBJECT_KHR: cl_int = -1093;
@@ -533,12 +534,12 @@ pub const CL_CANCELLED_IMG: cl_int = -1126;
 /// Extension `cl_APPLE_gl_sharing`.
 pub const CL_INVALID_GL_CONTEXT_APPLE: cl_int = -1000;
 
-/// An event's status: a memory error occurred and was corrected.
+/// An event's status, as good as [`CL_COMPLETE`]: a memory error occurred and was corrected.
 ///
 /// Extension `cl_img_safety_mechanisms`.
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
 
-/// An event's status: the command touched memory that is not mapped.
+/// An event's status: the command failed, being on the device during a page fault.
 ///
 /// Extension `cl_img_safety_mechanisms`.
 pub const CL_PAGE_FAULT_IMG: cl_int = -1127;

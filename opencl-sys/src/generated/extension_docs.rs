@@ -44,9 +44,9 @@ Extension `cl_khr_gl_sharing`.
 | [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`] | `cl_device_id` | The device that runs the OpenGL context now. |
 | [`CL_DEVICES_FOR_GL_CONTEXT_KHR`] | `[cl_device_id]` | Every device that can share with the OpenGL context. |
 | [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. |
-| [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of that OpenGL context. |
-| [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of that OpenGL context. |
-| [`CL_WGL_HDC_KHR`] |  | The `HDC` of that OpenGL context. |
+| [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+| [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+| [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
 | [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
 | [`CL_GL_OBJECT_BUFFER`] |  | An OpenGL buffer. |
 | [`CL_GL_OBJECT_TEXTURE2D`] |  | An OpenGL 2D texture. |
@@ -91,7 +91,7 @@ Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/s
 
 - Each handle is of a live object.
 - `errcode_ret`: Room for one value. May be null.
-- While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
+- While the result lives, OpenGL does not delete the object, or change its size, format or range of mip levels. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -99,7 +99,7 @@ Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/s
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context; it was not made from an OpenGL context.
-- [`CL_INVALID_GL_OBJECT`]: `bufobj` is no OpenGL buffer, or has no storage.
+- [`CL_INVALID_GL_OBJECT`]: `bufobj` is no OpenGL buffer, has no storage, or is empty.
 - [`CL_INVALID_VALUE`]: `flags` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -107,6 +107,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 - `target`: The texture's target, such as `GL_TEXTURE_2D`; for a cube map, one face.
+- `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
 Extension `cl_khr_gl_sharing`, from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
 
@@ -114,7 +115,7 @@ Extension `cl_khr_gl_sharing`, from OpenCL 1.2. [Reference](https://registry.khr
 
 - Each handle is of a live object.
 - `errcode_ret`: Room for one value. May be null.
-- While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
+- While the result lives, OpenGL does not delete the object, or change its size, format or range of mip levels. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -125,7 +126,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-- [`CL_INVALID_OPERATION`]: the texture has a border.
+- [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -139,7 +140,7 @@ Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/s
 
 - Each handle is of a live object.
 - `errcode_ret`: Room for one value. May be null.
-- While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
+- While the result lives, OpenGL does not delete the object, or change its size, format or range of mip levels. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -181,7 +182,7 @@ Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/s
 
 - Each handle is of a live object.
 - `param_value`: Room for `param_value_size` bytes. May be null to ask for the size alone.
-- `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null.
+- `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null if `param_value` is not.
 
 # Errors
 
@@ -248,6 +249,7 @@ It returns [`CL_SUCCESS`], or:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 - `target`: `GL_TEXTURE_2D`, `GL_TEXTURE_RECTANGLE`, or one face of a cube map.
+- `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
 Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
 
@@ -255,7 +257,7 @@ Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTe
 
 - Each handle is of a live object.
 - `errcode_ret`: Room for one value. May be null.
-- While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
+- While the result lives, OpenGL does not delete the object, or change its size, format or range of mip levels. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -266,7 +268,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-- [`CL_INVALID_OPERATION`]: the texture has a border.
+- [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -274,6 +276,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 - `target`: `GL_TEXTURE_3D`.
+- `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
 Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
 
@@ -281,7 +284,7 @@ Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTe
 
 - Each handle is of a live object.
 - `errcode_ret`: Room for one value. May be null.
-- While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
+- While the result lives, OpenGL does not delete the object, or change its size, format or range of mip levels. Commands use the result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -292,7 +295,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-- [`CL_INVALID_OPERATION`]: the texture has a border.
+- [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -321,6 +324,8 @@ Extension `cl_khr_gl_event`.
 | [`CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR`] | No command: the event is from [`clCreateEventFromGLsyncKHR`](crate::ext::khr_gl_event::Functions::clCreateEventFromGLsyncKHR()). |"# };
     (clCreateEventFromGLsyncKHR) => { r#"Creates an event that completes with an OpenGL fence, for the wait list of [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects).
 
+No other command can wait for it. It holds a reference to the fence.
+
 Extension `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
 
 # Safety
@@ -333,7 +338,7 @@ Extension `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/spe
 
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
-- [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_CONTEXT`]: `context` is no valid context; it was not made from an OpenGL context.
 - [`CL_INVALID_GL_OBJECT`]: `sync` is no fence of the shared OpenGL context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -394,11 +399,11 @@ Extension `cl_khr_egl_image`.
 | [`CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR`] | No command: the event is from [`clCreateEventFromEGLSyncKHR`](crate::ext::khr_egl_event::Functions::clCreateEventFromEGLSyncKHR()). |
 | [`CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR`] | The command that takes this API's shared objects over. |
 | [`CL_COMMAND_RELEASE_EGL_OBJECTS_KHR`] | The command that hands this API's shared objects back. |
-| [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or display is invalid, or the memory object was not made from one. |
+| [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or fence is invalid, or the memory object was not made from one. |
 | [`CL_EGL_RESOURCE_NOT_ACQUIRED_KHR`] | The shared object was used or released without being acquired. |"# };
     (clCreateFromEGLImageKHR) => { r#"Creates an image that is the storage of an EGL image.
 
-- `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
+- `flags`: Access flags of [`cl_mem_flags`]. Only [`CL_MEM_READ_ONLY`], with or without [`CL_MEM_HOST_NO_ACCESS`], is sure to work.
 
 Extension `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
 
@@ -414,6 +419,7 @@ Extension `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/sp
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the driver cannot share this EGL image.
 - [`CL_INVALID_EGL_OBJECT_KHR`]: `eglimage` is no EGL image.
 - [`CL_INVALID_VALUE`]: `flags` is invalid.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
@@ -496,6 +502,7 @@ Extension `cl_khr_egl_event`. [Reference](https://registry.khronos.org/OpenCL/sp
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_CONTEXT`]: `context` is no valid context.
+- [`CL_INVALID_EGL_OBJECT_KHR`]: `sync` is no fence of `display`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (khr_d3d10_sharing) => { r#"Sharing of Direct3D 10's buffers and textures.
@@ -1976,7 +1983,7 @@ Extension `cl_APPLE_SetMemObjectDestructor`. [Reference](https://registry.khrono
 - Each handle is of a live object.
 - `pfn_notify`: It runs once, and passes the dying handle to no OpenCL function. Not null.
 - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
-- The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a queue.
+- The callback may run on any thread, even before this call returns or while another callback runs. It returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a queue.
 
 # Errors
 
@@ -2347,7 +2354,7 @@ Extension `cl_ext_migrate_memobject`. [Reference](https://registry.khronos.org/O
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_MEM_OBJECT`]: an element of `mem_objects` is no valid memory object.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -2515,7 +2522,7 @@ Extension `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/Ope
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_image` is no valid image.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -2590,7 +2597,7 @@ Extension `cl_khr_suggested_local_work_size`. [Reference](https://registry.khron
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: an argument is an image whose format the device lacks.
 - [`CL_INVALID_CONTEXT`]: the queue and the kernel are of different contexts.
@@ -2849,7 +2856,7 @@ Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/sp
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_SEMAPHORE_KHR`]: an element of `sema_objects` is no valid semaphore.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -2873,7 +2880,7 @@ Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/sp
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_SEMAPHORE_KHR`]: an element of `sema_objects` is no valid semaphore.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3054,8 +3061,8 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 # Safety
 
 - Each handle is of a live object.
-- `svm_pointers`: `num_svm_pointers` elements. The list is copied. May be null exactly when the count is 0.
-- `pfn_free_func`: It does the freeing, on any thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from [`clSVMAlloc`](crate::clSVMAlloc).
+- `svm_pointers`: `num_svm_pointers` elements. Those from [`clSVMAlloc`](crate::clSVMAlloc) are of the queue's context. The list is copied. May be null exactly when the count is 0.
+- `pfn_free_func`: It gets the list and frees every pointer, since the driver then frees none. It runs on any thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from [`clSVMAlloc`](crate::clSVMAlloc).
 - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
@@ -3065,7 +3072,7 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
 - [`CL_INVALID_VALUE`]: `svm_pointers` is null and its count is not 0, or the reverse.
@@ -3090,7 +3097,7 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3119,7 +3126,7 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
@@ -3140,13 +3147,13 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 - `svm_ptr`: `size` bytes in SVM of the queue's context. Not null.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-- The host uses them only after the command is complete, and until [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to the allocation, and none reads it if it is mapped for writing.
+- The host uses them only after the command is complete, and until [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to any part of the allocation, or to a buffer over it, and none reads it if it is mapped for writing.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3171,7 +3178,7 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
@@ -3561,7 +3568,7 @@ Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_INVALID_VALUE`]: a pointer is null or misaligned; `pattern_size` is invalid, or does not divide `size`.
@@ -3586,7 +3593,7 @@ Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3611,7 +3618,7 @@ Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
@@ -3633,7 +3640,7 @@ Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2. [Reference](https:/
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
@@ -3655,7 +3662,7 @@ Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
@@ -3683,9 +3690,10 @@ Extension `cl_intel_create_buffer_with_properties`. [Reference](https://registry
 
 - Each handle is of a live object.
 - `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. Only extensions define keys. May be null.
-- `host_ptr`: `size` bytes. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
+- `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 - `errcode_ret`: Room for one value. May be null.
 - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) tells when), and the host touches it only while it is mapped.
+- No command uses two objects whose storage is the same or overlapping host memory.
 - The caller owns one reference to each new memory object, and gives it up with [`clReleaseMemObject`](crate::clReleaseMemObject).
 
 # Errors
@@ -3739,7 +3747,7 @@ Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khron
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_PROGRAM`]: `program` is no valid program.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.
@@ -3764,7 +3772,7 @@ Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khron
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+- [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 - [`CL_INVALID_PROGRAM`]: `program` is no valid program.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has failed.

@@ -43,9 +43,9 @@
 /// | [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`] | `cl_device_id` | The device that runs the OpenGL context now. |
 /// | [`CL_DEVICES_FOR_GL_CONTEXT_KHR`] | `[cl_device_id]` | Every device that can share with the OpenGL context. |
 /// | [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. |
-/// | [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of that OpenGL context. |
-/// | [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of that OpenGL context. |
-/// | [`CL_WGL_HDC_KHR`] |  | The `HDC` of that OpenGL context. |
+/// | [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+/// | [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+/// | [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
 /// | [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
 /// | [`CL_GL_OBJECT_BUFFER`] |  | An OpenGL buffer. |
 /// | [`CL_GL_OBJECT_TEXTURE2D`] |  | An OpenGL 2D texture. |
@@ -178,7 +178,7 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR`] | No command: the event is from [`clCreateEventFromEGLSyncKHR`](crate::ext::khr_egl_event::Functions::clCreateEventFromEGLSyncKHR()). |
 /// | [`CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR`] | The command that takes this API's shared objects over. |
 /// | [`CL_COMMAND_RELEASE_EGL_OBJECTS_KHR`] | The command that hands this API's shared objects back. |
-/// | [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or display is invalid, or the memory object was not made from one. |
+/// | [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or fence is invalid, or the memory object was not made from one. |
 /// | [`CL_EGL_RESOURCE_NOT_ACQUIRED_KHR`] | The shared object was used or released without being acquired. |
 pub const CL_KHR_EGL_IMAGE_EXTENSION_NAME: &str = "cl_khr_egl_image";
 
@@ -1514,7 +1514,7 @@ pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_VERSION: cl_version = 0x400000
 /// | [`CL_VERSION_PATCH_MASK_KHR`] |  | The largest patch number of a packed version, as a mask before shifting. |
 /// | [`CL_NAME_VERSION_MAX_NAME_SIZE_KHR`] |  | The room for a name in a [`cl_name_version`], with its NUL. |
 /// | [`CL_PLATFORM_NUMERIC_VERSION_KHR`] | `cl_version` | The version of the API, packed. |
-/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`] | `[cl_name_version]` | The extensions that all of its devices have, each with its revision. |
+/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`] | `[cl_name_version]` | The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision. |
 /// | [`CL_DEVICE_NUMERIC_VERSION_KHR`] | `cl_version` | Its version of OpenCL, packed. |
 /// | [`CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`] | `cl_version_khr` | The version of OpenCL C that it compiles, packed. |
 /// | [`CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR`] | `[cl_name_version]` | Its extensions, each with its revision. |
@@ -2309,7 +2309,7 @@ pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 /// | Name | Answer | Meaning |
 /// |---|---|---|
 /// | [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] | `[cl_uint]` | The sets of sharing keys that one context can combine, each ended by 0. |
-/// | [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`] | `cl_uint` | How many such sets of sharing keys there are. |
+/// | [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`] | `cl_uint` | How many sets [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] has. |
 pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME: &str = "cl_intel_simultaneous_sharing";
 
 /// The revision of [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME) that these
@@ -3587,8 +3587,8 @@ pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 0x400000;
 /// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] | `cl_device_svm_capabilities` | Its kinds of shared virtual memory while work-groups are checked. |
 /// | [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`] | `cl_device_device_enqueue_capabilities` | How its kernels can enqueue while work-groups are checked. |
 /// | [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`] | `cl_ulong` | Its bytes for memory objects while work-groups are checked, or 0. |
-/// | [`CL_ECC_RECOVERED_IMG`] |  | An event's status: a memory error occurred and was corrected. |
-/// | [`CL_PAGE_FAULT_IMG`] |  | An event's status: the command touched memory that is not mapped. |
+/// | [`CL_ECC_RECOVERED_IMG`] |  | An event's status, as good as [`CL_COMPLETE`]: a memory error occurred and was corrected. |
+/// | [`CL_PAGE_FAULT_IMG`] |  | An event's status: the command failed, being on the device during a page fault. |
 /// | [`CL_SAFETY_FAULT_IMG`] |  | An event's status: a safety mechanism found a fault. |
 /// | [`CL_GENERAL_FAULT_IMG`] |  | An event's status: the command failed in some other way. |
 /// | [`CL_ECC_UNRECOVERED_IMG`] |  | An event's status: a memory error occurred that could not be corrected. |

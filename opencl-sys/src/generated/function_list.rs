@@ -216,7 +216,7 @@ macro_rules! with_functions {
         fn clGetPipeInfo(pipe: cl_mem, param_name: cl_pipe_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
         { since: (2, 0), feature: "CL_VERSION_2_0", }
 
-        /// Has a function called when the memory object is deleted.
+        /// Has a function called when a buffer, image or pipe is deleted.
         ///
         /// OpenCL 1.1.
         fn clSetMemObjectDestructorCallback(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int
@@ -276,7 +276,7 @@ macro_rules! with_functions {
         fn clCreateProgramWithBuiltInKernels(context: cl_context, num_devices: cl_uint, device_list: *const cl_device_id, kernel_names: *const c_char, errcode_ret: *mut cl_int) -> cl_program
         { since: (1, 2), feature: "CL_VERSION_1_2", errcode: errcode_ret, }
 
-        /// Creates a program from an intermediate language, such as SPIR-V.
+        /// Creates a program from a module of SPIR-V or another intermediate language.
         ///
         /// OpenCL 2.1.
         fn clCreateProgramWithIL(context: cl_context, il: *const c_void, length: usize, errcode_ret: *mut cl_int) -> cl_program
@@ -451,7 +451,7 @@ macro_rules! with_functions {
         fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> cl_int
         { since: (1, 1), feature: "CL_VERSION_1_1", }
 
-        /// Has a function called when an event reaches or passes a stage, or fails.
+        /// Has a function called when an event reaches or passes a stage.
         ///
         /// OpenCL 1.1.
         fn clSetEventCallback(event: cl_event, command_exec_callback_type: cl_int, pfn_notify: Option<unsafe extern "system" fn(event: cl_event, event_command_status: cl_int, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int

@@ -291,8 +291,9 @@ pub unsafe extern "system" fn clGetHostTimer(device: cl_device_id, host_timestam
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 /// - The caller owns one reference to each new context, and gives it up with
 ///   [`clReleaseContext`](crate::clReleaseContext).
 ///
@@ -306,7 +307,8 @@ pub unsafe extern "system" fn clGetHostTimer(device: cl_device_id, host_timestam
 /// - [`CL_INVALID_OPERATION`]: the OpenGL properties contradict each other, or the driver or a device cannot
 ///   share that way.
 /// - [`CL_INVALID_PLATFORM`]: the platform in `properties` is invalid; none is given, and none can be chosen.
-/// - [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+/// - [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid;
+///   [`CL_CONTEXT_INTEROP_USER_SYNC`] is given with OpenGL's keys.
 /// - [`CL_INVALID_VALUE`]: `devices` is null or empty; `user_data` is given without a callback.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -332,8 +334,9 @@ pub unsafe extern "system" fn clCreateContext(properties: *const cl_context_prop
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 /// - The caller owns one reference to each new context, and gives it up with
 ///   [`clReleaseContext`](crate::clReleaseContext).
 ///
@@ -348,7 +351,8 @@ pub unsafe extern "system" fn clCreateContext(properties: *const cl_context_prop
 /// - [`CL_INVALID_OPERATION`]: the OpenGL properties contradict each other, or the driver or a device cannot
 ///   share that way.
 /// - [`CL_INVALID_PLATFORM`]: the platform in `properties` is invalid; none is given, and none can be chosen.
-/// - [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid.
+/// - [`CL_INVALID_PROPERTY`]: a key is unknown or repeated, or its value is invalid;
+///   [`CL_CONTEXT_INTEROP_USER_SYNC`] is given with OpenGL's keys.
 /// - [`CL_INVALID_VALUE`]: `user_data` is given without a callback.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -382,7 +386,8 @@ pub unsafe extern "system" fn clRetainContext(context: cl_context) -> cl_int {
 
 /// Gives up a reference to a context.
 ///
-/// It is deleted once no reference and none of its objects is left.
+/// It is deleted once no reference and none of its objects is left. Commands that have not finished by then may
+/// be aborted, so wait for them first.
 ///
 /// OpenCL 1.0.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseContext.html)
@@ -448,8 +453,9 @@ pub unsafe extern "system" fn clGetContextInfo(context: cl_context, param_name: 
 /// - `pfn_notify`: It runs once, and passes the dying handle to no OpenCL function. Not null.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -584,12 +590,14 @@ pub unsafe extern "system" fn clGetCommandQueueInfo(command_queue: cl_command_qu
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `host_ptr`: `size` bytes. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor
-///   [`CL_MEM_COPY_HOST_PTR`].
+/// - `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on
+///   them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither
+///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -663,14 +671,19 @@ pub unsafe extern "system" fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_fl
 ///
 /// - Each handle is of a live object.
 /// - `image_format`: One value. Not null.
-/// - `image_desc`: One value. Not null.
+/// - `image_desc`: One value. Its `buffer` is null, or a live object with room for all of the pixels. Not null.
 /// - `host_ptr`: The pixels: one row pitch for a 1D image, the row pitch times the height for 2D, and the slice
 ///   pitch times the depth or array size otherwise. May be null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
+/// - While a command writes to an image over a buffer, nothing uses the buffer, not even the same kernel, and
+///   the reverse.
+/// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
+///   type.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -708,8 +721,8 @@ pub unsafe extern "system" fn clCreateImage(context: cl_context, flags: cl_mem_f
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `properties`: A list of [`cl_pipe_properties`]: each key and its value, then 0. No key is defined. May be
-///   null and must be.
+/// - `properties`: A list of [`cl_pipe_properties`]: each key and its value, then 0. May be null and must be,
+///   since no key is defined.
 /// - `errcode_ret`: Room for one value. May be null.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -746,12 +759,14 @@ pub unsafe extern "system" fn clCreatePipe(context: cl_context, flags: cl_mem_fl
 /// - Each handle is of a live object.
 /// - `properties`: A list of [`cl_mem_properties`]: each key and its value, then 0. Only extensions define keys.
 ///   May be null.
-/// - `host_ptr`: `size` bytes. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor
-///   [`CL_MEM_COPY_HOST_PTR`].
+/// - `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on
+///   them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither
+///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -791,14 +806,19 @@ pub unsafe extern "system" fn clCreateBufferWithProperties(context: cl_context, 
 /// - `properties`: A list of [`cl_mem_properties`]: each key and its value, then 0. Only extensions define keys.
 ///   May be null.
 /// - `image_format`: One value. Not null.
-/// - `image_desc`: One value. Not null.
+/// - `image_desc`: One value. Its `buffer` is null, or a live object with room for all of the pixels. Not null.
 /// - `host_ptr`: The pixels: one row pitch for a 1D image, the row pitch times the height for 2D, and the slice
 ///   pitch times the depth or array size otherwise. May be null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
+/// - While a command writes to an image over a buffer, nothing uses the buffer, not even the same kernel, and
+///   the reverse.
+/// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
+///   type.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -988,7 +1008,7 @@ pub unsafe extern "system" fn clGetPipeInfo(pipe: cl_mem, param_name: cl_pipe_in
     unsafe { bound!(clGetPipeInfo)(pipe, param_name, param_value_size, param_value, param_value_size_ret) }
 }
 
-/// Has a function called when the memory object is deleted.
+/// Has a function called when a buffer, image or pipe is deleted.
 ///
 /// That is when the memory given with [`CL_MEM_USE_HOST_PTR`] can be freed.
 ///
@@ -1003,8 +1023,9 @@ pub unsafe extern "system" fn clGetPipeInfo(pipe: cl_mem, param_name: cl_pipe_in
 /// - `pfn_notify`: It runs once, and passes the dying handle to no OpenCL function. Not null.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -1265,7 +1286,7 @@ pub unsafe extern "system" fn clCreateProgramWithBuiltInKernels(context: cl_cont
     unsafe { bound!(clCreateProgramWithBuiltInKernels)(context, num_devices, device_list, kernel_names, errcode_ret) }
 }
 
-/// Creates a program from an intermediate language, such as SPIR-V.
+/// Creates a program from a module of SPIR-V or another intermediate language.
 ///
 /// [`CL_DEVICE_IL_VERSION`] lists what a device takes. The program still needs
 /// [`clBuildProgram`](crate::clBuildProgram).
@@ -1359,12 +1380,14 @@ pub unsafe extern "system" fn clReleaseProgram(program: cl_program) -> cl_int {
 /// - Each handle is of a live object.
 /// - `device_list`: `num_devices` elements. May be null exactly when the count is 0, for all of the program's
 ///   devices.
-/// - `options`: NUL-terminated text. May be null.
+/// - `options`: NUL-terminated text. For a program from binaries, only the options that made them are portable.
+///   May be null for none, or for those that made the binaries.
 /// - `pfn_notify`: It runs when the work has ended, well or badly. May be null if `user_data` is too.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -1375,7 +1398,7 @@ pub unsafe extern "system" fn clReleaseProgram(program: cl_program) -> cl_int {
 /// - [`CL_BUILD_PROGRAM_FAILURE`]: the code has errors, which [`CL_PROGRAM_BUILD_LOG`] of
 ///   [`clGetProgramBuildInfo`](crate::clGetProgramBuildInfo) lists.
 /// - [`CL_COMPILER_NOT_AVAILABLE`]: a device has no compiler for source or an intermediate language.
-/// - [`CL_INVALID_BINARY`]: the program was made from binaries, and has no valid one for a device.
+/// - [`CL_INVALID_BINARY`]: the program was made from binaries, and has no valid executable one for a device.
 /// - [`CL_INVALID_BUILD_OPTIONS`]: an option is invalid.
 /// - [`CL_INVALID_OPERATION`]: the program has kernels; it was not made from source, an intermediate language or
 ///   binaries; an earlier build or compilation for one of the devices has not ended.
@@ -1404,15 +1427,16 @@ pub unsafe extern "system" fn clBuildProgram(program: cl_program, num_devices: c
 ///   devices.
 /// - `options`: NUL-terminated text. The compiler's options, as for [`clBuildProgram`](crate::clBuildProgram).
 ///   May be null.
-/// - `input_headers`: `num_input_headers` elements. Programs whose source `#include` can name. May be null
-///   exactly when the count is 0.
+/// - `input_headers`: `num_input_headers` elements. Programs made from source, which `#include` can name. An
+///   intermediate language ignores them. May be null exactly when the count is 0.
 /// - `header_include_names`: `num_input_headers` elements. The NUL-terminated name of each header. May be null
 ///   exactly when the count is 0.
 /// - `pfn_notify`: It runs when the work has ended, well or badly. May be null if `user_data` is too.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -1459,8 +1483,9 @@ pub unsafe extern "system" fn clCompileProgram(program: cl_program, num_devices:
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 /// - The caller owns one reference to each new program, and gives it up with
 ///   [`clReleaseProgram`](crate::clReleaseProgram).
 ///
@@ -1477,7 +1502,8 @@ pub unsafe extern "system" fn clCompileProgram(program: cl_program, num_devices:
 /// - [`CL_INVALID_VALUE`]: `input_programs` is null or empty; `device_list` is null and its count is not 0, or
 ///   the reverse; `user_data` is given without a callback.
 /// - [`CL_LINKER_NOT_AVAILABLE`]: a device has no linker.
-/// - [`CL_LINK_PROGRAM_FAILURE`]: the link failed, as for a missing function.
+/// - [`CL_LINK_PROGRAM_FAILURE`]: the link failed, as for a missing function, and the result may then be a
+///   program rather than null.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
 #[inline(always)]
@@ -1499,8 +1525,9 @@ pub unsafe extern "system" fn clLinkProgram(context: cl_context, num_devices: cl
 /// - `pfn_notify`: It runs once, and passes the dying handle to no OpenCL function. Not null.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -1580,7 +1607,7 @@ pub unsafe extern "system" fn clUnloadPlatformCompiler(platform: cl_platform_id)
 /// - `param_value`: Room for `param_value_size` bytes. May be null to ask for the size alone.
 /// - `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null.
 /// - For [`CL_PROGRAM_BINARIES`], `param_value` holds a pointer for each device beforehand: to room for the
-///   bytes that [`CL_PROGRAM_BINARY_SIZES`] gives, or null to skip it.
+///   bytes that [`CL_PROGRAM_BINARY_SIZES`] gives.
 ///
 /// # Errors
 ///
@@ -1658,6 +1685,8 @@ pub unsafe extern "system" fn clCreateKernel(program: cl_program, kernel_name: *
 }
 
 /// Creates a kernel for each `kernel` function of a built program.
+///
+/// A function whose parameters differ between devices is left out.
 ///
 /// OpenCL 1.0.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernelsInProgram.html)
@@ -1789,11 +1818,12 @@ pub unsafe extern "system" fn clReleaseKernel(kernel: cl_kernel) -> cl_int {
 /// - [`CL_INVALID_ARG_INDEX`]: the kernel has no such parameter.
 /// - [`CL_INVALID_ARG_SIZE`]: `arg_size` is not the parameter's size; it is 0 for a `local` pointer, before
 ///   OpenCL 3.1.
-/// - [`CL_INVALID_ARG_VALUE`]: `arg_value` is null where it must not be, or the reverse; an image's flags
-///   contradict its `read_only` or `write_only`.
+/// - [`CL_INVALID_ARG_VALUE`]: `arg_value` is null for a number, vector or structure, or not null for a `local`
+///   pointer; an image's flags contradict its `read_only` or `write_only`.
 /// - [`CL_INVALID_CONTEXT`]: the object is of another context.
 /// - [`CL_INVALID_DEVICE_QUEUE`]: it needs a queue on the device, and this is none.
-/// - [`CL_INVALID_MEM_OBJECT`]: the parameter needs a memory object, and this is none or of the wrong kind.
+/// - [`CL_INVALID_MEM_OBJECT`]: the parameter needs a memory object, and this is none or of the wrong kind; it
+///   is null for an image or pipe.
 /// - [`CL_INVALID_SAMPLER`]: it needs a sampler, and this is none.
 /// - [`CL_MAX_SIZE_RESTRICTION_EXCEEDED`]: the memory is larger than the kernel declares that it can be.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
@@ -2016,8 +2046,8 @@ pub unsafe extern "system" fn clWaitForEvents(num_events: cl_uint, event_list: *
 
 /// Answers a query about an event, such as how far its command has got.
 ///
-/// It does not flush the queue. Before OpenCL 3.1, seeing [`CL_COMPLETE`] here does not make the command's
-/// writes visible, as [`clWaitForEvents`](crate::clWaitForEvents) does.
+/// It does not flush the queue. Seeing [`CL_COMPLETE`] here does not make the command's writes visible to the
+/// host: call [`clWaitForEvents`](crate::clWaitForEvents) before you read them.
 ///
 /// - `param_name`: One of [`cl_event_info`].
 ///
@@ -2057,6 +2087,7 @@ pub unsafe extern "system" fn clGetEventInfo(event: cl_event, param_name: cl_eve
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
+/// - While a command waits for a user event that is not yet set, no object but an event is released.
 /// - The caller owns one reference to each new event, and gives it up with
 ///   [`clReleaseEvent`](crate::clReleaseEvent).
 ///
@@ -2148,9 +2179,10 @@ pub unsafe extern "system" fn clSetUserEventStatus(event: cl_event, execution_st
     unsafe { bound!(clSetUserEventStatus)(event, execution_status) }
 }
 
-/// Has a function called when an event reaches or passes a stage, or fails.
+/// Has a function called when an event reaches or passes a stage.
 ///
-/// It does not flush the queue. An event's callbacks run in no set order.
+/// It does not flush the queue. An event's callbacks run in no set order. Only one for [`CL_COMPLETE`] is sure
+/// to run if the command fails, and only it can use the command's results.
 ///
 /// - `command_exec_callback_type`: [`CL_COMPLETE`]; from OpenCL 1.2 also [`CL_SUBMITTED`] or [`CL_RUNNING`].
 ///
@@ -2163,8 +2195,9 @@ pub unsafe extern "system" fn clSetUserEventStatus(event: cl_event, execution_st
 /// - `pfn_notify`: It runs once, with that stage, or with the negative status of a failed command. Not null.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
-/// - The callback may run on any thread, even before this call returns. It returns soon, does not unwind, and
-///   makes no OpenCL call that blocks, builds, or creates a context or a queue.
+/// - The callback may run on any thread, even before this call returns or while another callback runs. It
+///   returns soon, does not unwind, and makes no OpenCL call that blocks, builds, or creates a context or a
+///   queue.
 ///
 /// # Errors
 ///
@@ -2279,7 +2312,7 @@ pub unsafe extern "system" fn clFinish(command_queue: cl_command_queue) -> cl_in
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2330,7 +2363,7 @@ pub unsafe extern "system" fn clEnqueueReadBuffer(command_queue: cl_command_queu
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2354,8 +2387,8 @@ pub unsafe extern "system" fn clEnqueueReadBufferRect(command_queue: cl_command_
 
 /// Copies `size` bytes from host memory to `offset` in a buffer.
 ///
-/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns once the memory at `ptr` is free to
-/// reuse. Otherwise it returns at once.
+/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete; on older
+/// drivers, perhaps as soon as the memory at `ptr` is free to reuse. Otherwise it returns at once.
 ///
 /// OpenCL 1.0.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html)
@@ -2374,7 +2407,7 @@ pub unsafe extern "system" fn clEnqueueReadBufferRect(command_queue: cl_command_
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2399,8 +2432,8 @@ pub unsafe extern "system" fn clEnqueueWriteBuffer(command_queue: cl_command_que
 /// An origin is `[byte, row, slice]`, and stands for the offset `slice * slice_pitch + row * row_pitch + byte`.
 /// A row pitch of 0 means `region[0]`, and a slice pitch of 0 means `region[1]` times the row pitch.
 ///
-/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns once the memory at `ptr` is free to
-/// reuse. Otherwise it returns at once.
+/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete; on older
+/// drivers, perhaps as soon as the memory at `ptr` is free to reuse. Otherwise it returns at once.
 ///
 /// OpenCL 1.1.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html)
@@ -2425,7 +2458,7 @@ pub unsafe extern "system" fn clEnqueueWriteBuffer(command_queue: cl_command_que
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2469,7 +2502,7 @@ pub unsafe extern "system" fn clEnqueueWriteBufferRect(command_queue: cl_command
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2506,7 +2539,7 @@ pub unsafe extern "system" fn clEnqueueFillBuffer(command_queue: cl_command_queu
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2550,7 +2583,7 @@ pub unsafe extern "system" fn clEnqueueCopyBuffer(command_queue: cl_command_queu
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2581,8 +2614,8 @@ pub unsafe extern "system" fn clEnqueueCopyBufferRect(command_queue: cl_command_
 ///
 /// - `row_pitch`: The bytes from one row to the next in host memory, at least `region[0]` pixels. 0 means just
 ///   that.
-/// - `slice_pitch`: The bytes from one slice or layer to the next in host memory, at least `region[1]` rows. 0
-///   means just that, and is required for a 1D or 2D image.
+/// - `slice_pitch`: The bytes from one slice or layer to the next in host memory, at least `region[1]` rows, or
+///   one row for a 1D array. 0 means just that, and is required for a 1D or 2D image.
 ///
 /// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise
 /// it returns at once.
@@ -2597,7 +2630,8 @@ pub unsafe extern "system" fn clEnqueueCopyBufferRect(command_queue: cl_command_
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `ptr`: Host memory for the region alone, starting with the pixel at `origin`: the row pitch times
 ///   `region[1]` bytes for a 1D or 2D image, and otherwise the slice pitch times the number of slices or layers.
-///   Not null.
+///   It is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel type. Not
+///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
 ///   copied. May be null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
@@ -2608,13 +2642,13 @@ pub unsafe extern "system" fn clEnqueueCopyBufferRect(command_queue: cl_command_
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `image` is no valid image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has
 ///   failed.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the object was made with [`CL_MEM_HOST_WRITE_ONLY`] or [`CL_MEM_HOST_NO_ACCESS`];
@@ -2642,10 +2676,10 @@ pub unsafe extern "system" fn clEnqueueReadImage(command_queue: cl_command_queue
 /// - `input_row_pitch`: The bytes from one row to the next in host memory, at least `region[0]` pixels. 0 means
 ///   just that.
 /// - `input_slice_pitch`: The bytes from one slice or layer to the next in host memory, at least `region[1]`
-///   rows. 0 means just that, and is required for a 1D or 2D image.
+///   rows, or one row for a 1D array. 0 means just that, and is required for a 1D or 2D image.
 ///
-/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns once the memory at `ptr` is free to
-/// reuse. Otherwise it returns at once.
+/// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete; on older
+/// drivers, perhaps as soon as the memory at `ptr` is free to reuse. Otherwise it returns at once.
 ///
 /// OpenCL 1.0.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html)
@@ -2657,7 +2691,8 @@ pub unsafe extern "system" fn clEnqueueReadImage(command_queue: cl_command_queue
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `ptr`: Host memory for the region alone, starting with the pixel at `origin`: the row pitch times
 ///   `region[1]` bytes for a 1D or 2D image, and otherwise the slice pitch times the number of slices or layers.
-///   Not null.
+///   It is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel type. Not
+///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
 ///   copied. May be null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
@@ -2668,13 +2703,13 @@ pub unsafe extern "system" fn clEnqueueReadImage(command_queue: cl_command_queue
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `image` is no valid image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has
 ///   failed.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the object was made with [`CL_MEM_HOST_READ_ONLY`] or [`CL_MEM_HOST_NO_ACCESS`];
@@ -2717,11 +2752,11 @@ pub unsafe extern "system" fn clEnqueueWriteImage(command_queue: cl_command_queu
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `image` is no valid image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the device has no images.
@@ -2762,12 +2797,12 @@ pub unsafe extern "system" fn clEnqueueFillImage(command_queue: cl_command_queue
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_image` is no valid image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_IMAGE_FORMAT_MISMATCH`]: the formats differ.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the device has no images.
@@ -2810,12 +2845,12 @@ pub unsafe extern "system" fn clEnqueueCopyImage(command_queue: cl_command_queue
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_buffer` is no valid buffer; the image is a 1D
 ///   image over this very buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the device has no images.
@@ -2859,12 +2894,12 @@ pub unsafe extern "system" fn clEnqueueCopyImageToBuffer(command_queue: cl_comma
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_image` is no valid image; the image is a 1D
 ///   image over this very buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the device has no images.
@@ -2883,6 +2918,8 @@ pub unsafe extern "system" fn clEnqueueCopyBufferToImage(command_queue: cl_comma
 
 /// Makes `size` bytes from `offset` in a buffer visible to the host, and returns their address.
 ///
+/// With [`CL_MEM_USE_HOST_PTR`], the result points into the object's `host_ptr`.
+///
 /// - `map_flags`: [`CL_MAP_READ`], [`CL_MAP_WRITE`] or both; or [`CL_MAP_WRITE_INVALIDATE_REGION`] alone.
 ///
 /// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise
@@ -2899,15 +2936,18 @@ pub unsafe extern "system" fn clEnqueueCopyBufferToImage(command_queue: cl_comma
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - The result is used only after the command is complete, only as `map_flags` says, and only until it is given
-///   to [`clEnqueueUnmapMemObject`](crate::clEnqueueUnmapMemObject), which each map needs once.
-/// - While it is mapped, no other command writes to the object, and none reads it if it is mapped for writing.
+/// - The result is used only after the command is complete, only within the region, only as `map_flags` says,
+///   and only until it is given to [`clEnqueueUnmapMemObject`](crate::clEnqueueUnmapMemObject), which each map
+///   needs once.
+/// - While any part is mapped, no other command writes to the object, and none reads it if it is mapped for
+///   writing. The same holds for the buffer that it was made from, and for the sub-buffers and images that were
+///   made from it.
 ///
 /// # Errors
 ///
 /// It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -2935,6 +2975,8 @@ pub unsafe extern "system" fn clEnqueueMapBuffer(command_queue: cl_command_queue
 /// lacks has origin 0 and extent 1, so a 2D rectangle is `[x, y, 0]` and `[width, height, 1]`. An array's layer
 /// is the first dimension that its images lack.
 ///
+/// With [`CL_MEM_USE_HOST_PTR`], the result points into the object's `host_ptr`.
+///
 /// - `map_flags`: [`CL_MAP_READ`], [`CL_MAP_WRITE`] or both; or [`CL_MAP_WRITE_INVALIDATE_REGION`] alone.
 ///
 /// If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise
@@ -2957,21 +2999,24 @@ pub unsafe extern "system" fn clEnqueueMapBuffer(command_queue: cl_command_queue
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - The result is used only after the command is complete, only as `map_flags` says, and only until it is given
-///   to [`clEnqueueUnmapMemObject`](crate::clEnqueueUnmapMemObject), which each map needs once.
-/// - While it is mapped, no other command writes to the object, and none reads it if it is mapped for writing.
+/// - The result is used only after the command is complete, only within the region, only as `map_flags` says,
+///   and only until it is given to [`clEnqueueUnmapMemObject`](crate::clEnqueueUnmapMemObject), which each map
+///   needs once.
+/// - While any part is mapped, no other command writes to the object, and none reads it if it is mapped for
+///   writing. The same holds for the buffer that it was made from, and for the sub-buffers and images that were
+///   made from it.
 ///
 /// # Errors
 ///
 /// It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `image` is no valid image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has
 ///   failed.
-/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: that device lacks an image's format.
+/// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: the queue's device lacks an image's format.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 /// - [`CL_INVALID_IMAGE_SIZE`]: an image is too large for the queue's device.
 /// - [`CL_INVALID_OPERATION`]: the object's host access flags forbid this access; the region overlaps another
@@ -3008,7 +3053,7 @@ pub unsafe extern "system" fn clEnqueueMapImage(command_queue: cl_command_queue,
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: `memobj` is no valid buffer or image.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -3044,7 +3089,7 @@ pub unsafe extern "system" fn clEnqueueUnmapMemObject(command_queue: cl_command_
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: an element of `mem_objects` is no valid memory object.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -3083,14 +3128,18 @@ pub unsafe extern "system" fn clEnqueueMigrateMemObjects(command_queue: cl_comma
 ///   copied. May be null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-/// - The objects that are set as arguments are live. The kernel stays within its memory and is free of data
-///   races: on a CPU device it runs inside this process.
+/// - The objects that are set as arguments are live. No image is set for two parameters with different access
+///   qualifiers.
+/// - The kernel stays within its memory, obeys each object's [`CL_MEM_READ_ONLY`] or [`CL_MEM_WRITE_ONLY`], and
+///   is free of data races: on a CPU device it runs inside this process.
+/// - Each allocation from [`clSVMAlloc`](crate::clSVMAlloc) that it reaches is an argument, or is listed in
+///   [`CL_KERNEL_EXEC_INFO_SVM_PTRS`].
 ///
 /// # Errors
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -3106,8 +3155,8 @@ pub unsafe extern "system" fn clEnqueueMigrateMemObjects(command_queue: cl_comma
 /// - [`CL_INVALID_PROGRAM_EXECUTABLE`]: the program is not built for the queue's device.
 /// - [`CL_INVALID_WORK_DIMENSION`]: the device has no such `work_dim`.
 /// - [`CL_INVALID_WORK_GROUP_SIZE`]: the local size does not divide the global size, where work-groups must be
-///   uniform; its product is 0 or exceeds [`CL_KERNEL_WORK_GROUP_SIZE`]; it is not the size or number of
-///   sub-groups that the kernel requires.
+///   uniform; its product is 0 or exceeds [`CL_KERNEL_WORK_GROUP_SIZE`]; it is not the kernel's
+///   `reqd_work_group_size`, or does not give the number of sub-groups that the kernel requires.
 /// - [`CL_INVALID_WORK_ITEM_SIZE`]: a local size exceeds its dimension's [`CL_DEVICE_MAX_WORK_ITEM_SIZES`].
 /// - [`CL_MEM_OBJECT_ALLOCATION_FAILURE`]: there is no room for a memory object's storage.
 /// - [`CL_MISALIGNED_SUB_BUFFER_OFFSET`]: an argument is a sub-buffer whose origin is not aligned to the
@@ -3146,7 +3195,7 @@ pub unsafe extern "system" fn clEnqueueNDRangeKernel(command_queue: cl_command_q
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_MEM_OBJECT`]: an element of `mem_list` is no valid buffer.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -3185,7 +3234,7 @@ pub unsafe extern "system" fn clEnqueueNativeKernel(command_queue: cl_command_qu
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3217,7 +3266,7 @@ pub unsafe extern "system" fn clEnqueueMarkerWithWaitList(command_queue: cl_comm
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3239,9 +3288,11 @@ pub unsafe extern "system" fn clEnqueueBarrierWithWaitList(command_queue: cl_com
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `svm_pointers`: `num_svm_pointers` elements. The list is copied. May be null exactly when the count is 0.
-/// - `pfn_free_func`: It does the freeing, on any thread, and does not unwind. May be null to free as
-///   [`clSVMFree`](crate::clSVMFree) does, if all came from [`clSVMAlloc`](crate::clSVMAlloc).
+/// - `svm_pointers`: `num_svm_pointers` elements. Those from [`clSVMAlloc`](crate::clSVMAlloc) are of the
+///   queue's context. The list is copied. May be null exactly when the count is 0.
+/// - `pfn_free_func`: It gets the list and frees every pointer, since the driver then frees none. It runs on any
+///   thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from
+///   [`clSVMAlloc`](crate::clSVMAlloc).
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
@@ -3254,7 +3305,7 @@ pub unsafe extern "system" fn clEnqueueBarrierWithWaitList(command_queue: cl_com
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_OPERATION`]: the queue's device has no SVM.
@@ -3291,7 +3342,7 @@ pub unsafe extern "system" fn clEnqueueSVMFree(command_queue: cl_command_queue, 
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has
@@ -3332,7 +3383,7 @@ pub unsafe extern "system" fn clEnqueueSVMMemcpy(command_queue: cl_command_queue
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3366,14 +3417,14 @@ pub unsafe extern "system" fn clEnqueueSVMMemFill(command_queue: cl_command_queu
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - The host uses them only after the command is complete, and until
-///   [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to the allocation, and none
-///   reads it if it is mapped for writing.
+///   [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to any part of the allocation,
+///   or to a buffer over it, and none reads it if it is mapped for writing.
 ///
 /// # Errors
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`]: the call blocks, and an event of the wait list has
@@ -3410,7 +3461,7 @@ pub unsafe extern "system" fn clEnqueueSVMMap(command_queue: cl_command_queue, b
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3449,7 +3500,7 @@ pub unsafe extern "system" fn clEnqueueSVMUnmap(command_queue: cl_command_queue,
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
 /// - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
@@ -3467,7 +3518,7 @@ pub unsafe extern "system" fn clEnqueueSVMMigrateMem(command_queue: cl_command_q
 /// Finds a platform's function of an extension by name, and returns its address or null.
 ///
 /// An address does not prove support: check the list of extensions too. The tables in `ext` do both. Core
-/// functions are not found this way.
+/// functions are not found this way, and an invalid platform gives null too.
 ///
 /// OpenCL 1.2.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetExtensionFunctionAddressForPlatform.html)
@@ -3476,7 +3527,8 @@ pub unsafe extern "system" fn clEnqueueSVMMigrateMem(command_queue: cl_command_q
 ///
 /// - Each handle is of a live object.
 /// - `func_name`: NUL-terminated text. Not null.
-/// - The result is called only with its own signature, on this platform's objects.
+/// - The result is called only with its own signature, on this platform's objects, and for devices that have the
+///   extension.
 #[inline(always)]
 pub unsafe extern "system" fn clGetExtensionFunctionAddressForPlatform(platform: cl_platform_id, func_name: *const c_char) -> *mut c_void {
     // SAFETY: the caller's promise.
@@ -3528,9 +3580,12 @@ pub unsafe extern "system" fn clSetCommandQueueProperty(command_queue: cl_comman
 /// - `host_ptr`: The row pitch times `image_height` bytes. May be null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
+/// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
+///   type.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -3573,9 +3628,12 @@ pub unsafe extern "system" fn clCreateImage2D(context: cl_context, flags: cl_mem
 /// - `host_ptr`: The slice pitch times `image_depth` bytes. May be null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
+/// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
+///   type.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
 ///   tells when), and the host touches it only while it is mapped.
+/// - No command uses two objects whose storage is the same or overlapping host memory.
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
@@ -3617,7 +3675,7 @@ pub unsafe extern "system" fn clCreateImage3D(context: cl_context, flags: cl_mem
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_VALUE`]: `event` is null.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -3644,7 +3702,7 @@ pub unsafe extern "system" fn clEnqueueMarker(command_queue: cl_command_queue, e
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_EVENT`]: an element of `event_list` is no valid event.
 /// - [`CL_INVALID_CONTEXT`]: the queue and the events are not all of one context.
 /// - [`CL_INVALID_VALUE`]: `event_list` is null or empty.
@@ -3672,7 +3730,7 @@ pub unsafe extern "system" fn clEnqueueWaitForEvents(command_queue: cl_command_q
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
 #[inline(always)]
@@ -3791,14 +3849,18 @@ pub unsafe extern "system" fn clCreateSampler(context: cl_context, normalized_co
 ///   copied. May be null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
-/// - The objects that are set as arguments are live. The kernel stays within its memory and is free of data
-///   races: on a CPU device it runs inside this process.
+/// - The objects that are set as arguments are live. No image is set for two parameters with different access
+///   qualifiers.
+/// - The kernel stays within its memory, obeys each object's [`CL_MEM_READ_ONLY`] or [`CL_MEM_WRITE_ONLY`], and
+///   is free of data races: on a CPU device it runs inside this process.
+/// - Each allocation from [`clSVMAlloc`](crate::clSVMAlloc) that it reaches is an argument, or is listed in
+///   [`CL_KERNEL_EXEC_INFO_SVM_PTRS`].
 ///
 /// # Errors
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 /// - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null
 ///   and its count is not 0, or the reverse.
@@ -3866,8 +3928,9 @@ pub unsafe extern "system" fn clGetGLContextInfoKHR(properties: *const cl_contex
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the
-///   result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
+/// - While the result lives, OpenGL does not delete the object, or change its size, format or range of mip
+///   levels. Commands use the result only between
+///   [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
 ///   [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -3877,7 +3940,7 @@ pub unsafe extern "system" fn clGetGLContextInfoKHR(properties: *const cl_contex
 /// It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 ///
 /// - [`CL_INVALID_CONTEXT`]: `context` is no valid context; it was not made from an OpenGL context.
-/// - [`CL_INVALID_GL_OBJECT`]: `bufobj` is no OpenGL buffer, or has no storage.
+/// - [`CL_INVALID_GL_OBJECT`]: `bufobj` is no OpenGL buffer, has no storage, or is empty.
 /// - [`CL_INVALID_VALUE`]: `flags` is invalid.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -3891,6 +3954,7 @@ pub unsafe extern "system" fn clCreateFromGLBuffer(context: cl_context, flags: c
 ///
 /// - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 /// - `target`: The texture's target, such as `GL_TEXTURE_2D`; for a cube map, one face.
+/// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
 /// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
@@ -3899,8 +3963,9 @@ pub unsafe extern "system" fn clCreateFromGLBuffer(context: cl_context, flags: c
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the
-///   result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
+/// - While the result lives, OpenGL does not delete the object, or change its size, format or range of mip
+///   levels. Commands use the result only between
+///   [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
 ///   [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -3913,7 +3978,7 @@ pub unsafe extern "system" fn clCreateFromGLBuffer(context: cl_context, flags: c
 /// - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 /// - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 /// - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-/// - [`CL_INVALID_OPERATION`]: the texture has a border.
+/// - [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 /// - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -3934,8 +3999,9 @@ pub unsafe extern "system" fn clCreateFromGLTexture(context: cl_context, flags: 
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the
-///   result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
+/// - While the result lives, OpenGL does not delete the object, or change its size, format or range of mip
+///   levels. Commands use the result only between
+///   [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
 ///   [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -3993,7 +4059,8 @@ pub unsafe extern "system" fn clGetGLObjectInfo(memobj: cl_mem, gl_object_type: 
 ///
 /// - Each handle is of a live object.
 /// - `param_value`: Room for `param_value_size` bytes. May be null to ask for the size alone.
-/// - `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null.
+/// - `param_value_size_ret`: Room for one value. It receives the answer's size in bytes. May be null if
+///   `param_value` is not.
 ///
 /// # Errors
 ///
@@ -4091,6 +4158,7 @@ pub unsafe extern "system" fn clEnqueueReleaseGLObjects(command_queue: cl_comman
 ///
 /// - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 /// - `target`: `GL_TEXTURE_2D`, `GL_TEXTURE_RECTANGLE`, or one face of a cube map.
+/// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
 /// Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by
 /// [`clCreateFromGLTexture`](crate::clCreateFromGLTexture).
@@ -4100,8 +4168,9 @@ pub unsafe extern "system" fn clEnqueueReleaseGLObjects(command_queue: cl_comman
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the
-///   result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
+/// - While the result lives, OpenGL does not delete the object, or change its size, format or range of mip
+///   levels. Commands use the result only between
+///   [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
 ///   [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -4114,7 +4183,7 @@ pub unsafe extern "system" fn clEnqueueReleaseGLObjects(command_queue: cl_comman
 /// - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 /// - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 /// - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-/// - [`CL_INVALID_OPERATION`]: the texture has a border.
+/// - [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 /// - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -4128,6 +4197,7 @@ pub unsafe extern "system" fn clCreateFromGLTexture2D(context: cl_context, flags
 ///
 /// - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 /// - `target`: `GL_TEXTURE_3D`.
+/// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
 /// Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by
 /// [`clCreateFromGLTexture`](crate::clCreateFromGLTexture).
@@ -4137,8 +4207,9 @@ pub unsafe extern "system" fn clCreateFromGLTexture2D(context: cl_context, flags
 ///
 /// - Each handle is of a live object.
 /// - `errcode_ret`: Room for one value. May be null.
-/// - While the result lives, OpenGL does not delete the object, or change its size or format. Commands use the
-///   result only between [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
+/// - While the result lives, OpenGL does not delete the object, or change its size, format or range of mip
+///   levels. Commands use the result only between
+///   [`clEnqueueAcquireGLObjects`](crate::clEnqueueAcquireGLObjects) and
 ///   [`clEnqueueReleaseGLObjects`](crate::clEnqueueReleaseGLObjects).
 /// - The caller owns one reference to each new memory object, and gives it up with
 ///   [`clReleaseMemObject`](crate::clReleaseMemObject).
@@ -4151,7 +4222,7 @@ pub unsafe extern "system" fn clCreateFromGLTexture2D(context: cl_context, flags
 /// - [`CL_INVALID_GL_OBJECT`]: `texture` is no complete texture of that target, or the level is empty.
 /// - [`CL_INVALID_IMAGE_FORMAT_DESCRIPTOR`]: OpenCL has no format like the texture's.
 /// - [`CL_INVALID_MIP_LEVEL`]: the texture has no such level; the driver shares only level 0.
-/// - [`CL_INVALID_OPERATION`]: the texture has a border.
+/// - [`CL_INVALID_OPERATION`]: the texture has a border; on some drivers, the level is not 0.
 /// - [`CL_INVALID_VALUE`]: `target` is invalid; `flags` is invalid.
 /// - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 /// - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory.
@@ -4180,7 +4251,7 @@ pub unsafe extern "system" fn clCreateFromGLTexture3D(context: cl_context, flags
 ///
 /// It returns [`CL_SUCCESS`], or:
 ///
-/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
+/// - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid host queue.
 /// - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 /// - [`CL_IMAGE_FORMAT_NOT_SUPPORTED`]: an argument is an image whose format the device lacks.
 /// - [`CL_INVALID_CONTEXT`]: the queue and the kernel are of different contexts.

@@ -1014,7 +1014,7 @@ pub type _cl_name_version_khr = cl_name_version_khr;
 /// Extension `cl_khr_extended_versioning`. The core's name is [`CL_PLATFORM_NUMERIC_VERSION`].
 pub const CL_PLATFORM_NUMERIC_VERSION_KHR: cl_platform_info = 0x906;
 
-/// The extensions that all of its devices have, each with its revision.
+/// The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of [`cl_name_version`].
 ///

@@ -51,7 +51,7 @@ pub const CL_PLATFORM_NAME: Query<Platform, String> = query!(CL_PLATFORM_NAME);
 /// [`CL_PLATFORM_VENDOR`](crate::CL_PLATFORM_VENDOR), for [`platform`](super::platform()). OpenCL 1.0.
 pub const CL_PLATFORM_VENDOR: Query<Platform, String> = query!(CL_PLATFORM_VENDOR);
 
-/// The extensions that all of its devices have, with spaces between.
+/// Its own extensions and those that all of its devices have, with spaces between.
 ///
 /// [`CL_PLATFORM_EXTENSIONS`](crate::CL_PLATFORM_EXTENSIONS), for [`platform`](super::platform()). OpenCL 1.0.
 pub const CL_PLATFORM_EXTENSIONS: Query<Platform, String> = query!(CL_PLATFORM_EXTENSIONS);
@@ -68,7 +68,7 @@ pub const CL_PLATFORM_HOST_TIMER_RESOLUTION: Query<Platform, cl_ulong> = query!(
 #[cfg(feature = "CL_VERSION_3_0")]
 pub const CL_PLATFORM_NUMERIC_VERSION: Query<Platform, cl_version> = query!(CL_PLATFORM_NUMERIC_VERSION);
 
-/// The extensions that all of its devices have, each with its revision.
+/// The extensions of `CL_PLATFORM_EXTENSIONS`, each with its revision.
 ///
 /// [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`](crate::CL_PLATFORM_EXTENSIONS_WITH_VERSION), for [`platform`](super::platform()). OpenCL 3.0.
 #[cfg(feature = "CL_VERSION_3_0")]
@@ -90,7 +90,7 @@ pub const CL_PLATFORM_ICD_SUFFIX_KHR: Query<Platform, String> = query!(CL_PLATFO
 /// [`CL_PLATFORM_NUMERIC_VERSION_KHR`](crate::CL_PLATFORM_NUMERIC_VERSION_KHR), for [`platform`](super::platform()). Extension `cl_khr_extended_versioning`.
 pub const CL_PLATFORM_NUMERIC_VERSION_KHR: Query<Platform, cl_version_khr> = query!(CL_PLATFORM_NUMERIC_VERSION_KHR);
 
-/// The extensions that all of its devices have, each with its revision.
+/// The extensions of `CL_PLATFORM_EXTENSIONS`, each with its revision.
 ///
 /// [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`](crate::CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR), for [`platform`](super::platform()). Extension `cl_khr_extended_versioning`.
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: Query<Platform, Vec<NameVersion>> = query!(CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR);
@@ -398,7 +398,8 @@ pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: Query<Device, cl_uint> = query!(CL
 /// [`CL_DEVICE_MAX_WORK_GROUP_SIZE`](crate::CL_DEVICE_MAX_WORK_GROUP_SIZE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: Query<Device, usize> = query!(CL_DEVICE_MAX_WORK_GROUP_SIZE);
 
-/// The largest work-group in each dimension. OpenCL 3.1 calls it `CL_DEVICE_MAX_WORK_GROUP_SIZES`.
+/// The largest work-group in each dimension. Deprecated in OpenCL 3.1, which calls it
+/// `CL_DEVICE_MAX_WORK_GROUP_SIZES`.
 ///
 /// [`CL_DEVICE_MAX_WORK_ITEM_SIZES`](crate::CL_DEVICE_MAX_WORK_ITEM_SIZES), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: Query<Device, Vec<usize>> = query!(CL_DEVICE_MAX_WORK_ITEM_SIZES);
@@ -413,7 +414,7 @@ pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: Query<Device, cl_uint> = query!
 /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`](crate::CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: Query<Device, cl_uint> = query!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT);
 
-/// The length of a `int` vector that suits the device best.
+/// The length of an `int` vector that suits the device best.
 ///
 /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT`](crate::CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: Query<Device, cl_uint> = query!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT);
@@ -433,7 +434,7 @@ pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: Query<Device, cl_uint> = query
 /// [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`](crate::CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: Query<Device, cl_uint> = query!(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE);
 
-/// Its highest clock rate, usually in MHz.
+/// Its clock rate in MHz: the highest before OpenCL 2.2, and since then any that it runs at.
 ///
 /// [`CL_DEVICE_MAX_CLOCK_FREQUENCY`](crate::CL_DEVICE_MAX_CLOCK_FREQUENCY), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_MAX_CLOCK_FREQUENCY: Query<Device, cl_uint> = query!(CL_DEVICE_MAX_CLOCK_FREQUENCY);
@@ -518,7 +519,7 @@ pub const CL_DEVICE_SINGLE_FP_CONFIG: Query<Device, cl_device_fp_config> = query
 /// [`CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`](crate::CL_DEVICE_GLOBAL_MEM_CACHE_TYPE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: Query<Device, cl_device_mem_cache_type> = query!(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE);
 
-/// The bytes in a line of that cache.
+/// The bytes in a line of global memory's cache.
 ///
 /// [`CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`](crate::CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: Query<Device, cl_uint> = query!(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
@@ -573,7 +574,7 @@ pub const CL_DEVICE_ENDIAN_LITTLE: Query<Device, bool> = query!(CL_DEVICE_ENDIAN
 /// [`CL_DEVICE_AVAILABLE`](crate::CL_DEVICE_AVAILABLE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_AVAILABLE: Query<Device, bool> = query!(CL_DEVICE_AVAILABLE);
 
-/// Whether it can compile source.
+/// Whether it can compile source and intermediate languages.
 ///
 /// [`CL_DEVICE_COMPILER_AVAILABLE`](crate::CL_DEVICE_COMPILER_AVAILABLE), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_COMPILER_AVAILABLE: Query<Device, bool> = query!(CL_DEVICE_COMPILER_AVAILABLE);
@@ -583,7 +584,8 @@ pub const CL_DEVICE_COMPILER_AVAILABLE: Query<Device, bool> = query!(CL_DEVICE_C
 /// [`CL_DEVICE_EXECUTION_CAPABILITIES`](crate::CL_DEVICE_EXECUTION_CAPABILITIES), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_EXECUTION_CAPABILITIES: Query<Device, cl_device_exec_capabilities> = query!(CL_DEVICE_EXECUTION_CAPABILITIES);
 
-/// The properties that its queues can have. OpenCL 2.0 calls it `CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`.
+/// The properties that its queues can have. Deprecated in OpenCL 2.0, which calls it
+/// `CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`.
 ///
 /// [`CL_DEVICE_QUEUE_PROPERTIES`](crate::CL_DEVICE_QUEUE_PROPERTIES), for [`device`](super::device()). OpenCL 1.0.
 pub const CL_DEVICE_QUEUE_PROPERTIES: Query<Device, cl_command_queue_properties> = query!(CL_DEVICE_QUEUE_PROPERTIES);
@@ -683,8 +685,8 @@ pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: Query<Device, cl_uint> = query!(
 #[cfg(feature = "CL_VERSION_1_1")]
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: Query<Device, cl_uint> = query!(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF);
 
-/// The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. From OpenCL 3.0, ask
-/// `CL_DEVICE_OPENCL_C_ALL_VERSIONS`.
+/// The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. Deprecated in OpenCL 3.0 for
+/// `CL_DEVICE_OPENCL_C_ALL_VERSIONS`, which may list newer ones.
 ///
 /// [`CL_DEVICE_OPENCL_C_VERSION`](crate::CL_DEVICE_OPENCL_C_VERSION), for [`device`](super::device()). OpenCL 1.1.
 #[cfg(feature = "CL_VERSION_1_1")]
@@ -1481,7 +1483,7 @@ pub const CL_DEVICE_ME_VERSION_INTEL: Query<Device, cl_uint> = query!(CL_DEVICE_
 /// [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`](crate::CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL), for [`device`](super::device()). Extension `cl_intel_simultaneous_sharing`.
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: Query<Device, Vec<cl_uint>> = query!(CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL);
 
-/// How many such sets of sharing keys there are.
+/// How many sets `CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL` has.
 ///
 /// [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`](crate::CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL), for [`device`](super::device()). Extension `cl_intel_simultaneous_sharing`.
 pub const CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL: Query<Device, cl_uint> = query!(CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL);
@@ -1950,7 +1952,7 @@ pub const CL_IMAGE_DEPTH: Query<Image, usize> = query!(CL_IMAGE_DEPTH);
 #[cfg(feature = "CL_VERSION_1_2")]
 pub const CL_IMAGE_ARRAY_SIZE: Query<Image, usize> = query!(CL_IMAGE_ARRAY_SIZE);
 
-/// The buffer that is the image's storage, or null.
+/// The buffer that is the image's storage, or null. Deprecated in OpenCL 2.0 for `CL_MEM_ASSOCIATED_MEMOBJECT`.
 ///
 /// [`CL_IMAGE_BUFFER`](crate::CL_IMAGE_BUFFER), for [`image`](super::image()). OpenCL 1.2.
 #[cfg(feature = "CL_VERSION_1_2")]
@@ -2273,7 +2275,7 @@ pub const CL_KERNEL_CONTEXT: Query<Kernel, cl_context> = query!(CL_KERNEL_CONTEX
 /// [`CL_KERNEL_PROGRAM`](crate::CL_KERNEL_PROGRAM), for [`kernel`](super::kernel()). OpenCL 1.0.
 pub const CL_KERNEL_PROGRAM: Query<Kernel, cl_program> = query!(CL_KERNEL_PROGRAM);
 
-/// The attributes in its source, with spaces between.
+/// The attributes in its source, with spaces between; empty if it was not made from source.
 ///
 /// [`CL_KERNEL_ATTRIBUTES`](crate::CL_KERNEL_ATTRIBUTES), for [`kernel`](super::kernel()). OpenCL 1.2.
 #[cfg(feature = "CL_VERSION_1_2")]
@@ -2426,8 +2428,8 @@ pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: Query<SubGroup, usize> = que
 #[cfg(feature = "CL_VERSION_2_1")]
 pub const CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE: Query<SubGroup, usize> = query!(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE);
 
-/// A local size that gives the number of sub-groups in the input, a `usize`; zeros if none does. Less room asks
-/// for fewer dimensions.
+/// A one-dimensional local size that gives the number of sub-groups in the input, a `usize`; zeros if none does.
+/// Less room asks for fewer dimensions.
 ///
 /// [`CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`](crate::CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT), for [`sub_group`](super::sub_group()). OpenCL 2.1.
 #[cfg(feature = "CL_VERSION_2_1")]
@@ -2439,7 +2441,7 @@ pub const CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: Query<SubGroup, [usize; 3]> 
 #[cfg(feature = "CL_VERSION_2_1")]
 pub const CL_KERNEL_MAX_NUM_SUB_GROUPS: Query<SubGroup, usize> = query!(CL_KERNEL_MAX_NUM_SUB_GROUPS);
 
-/// The number of sub-groups that the kernel requires, or 0. It takes no input.
+/// How many sub-groups the kernel requires in a work-group, or 0. It takes no input.
 ///
 /// [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`](crate::CL_KERNEL_COMPILE_NUM_SUB_GROUPS), for [`sub_group`](super::sub_group()). OpenCL 2.1.
 #[cfg(feature = "CL_VERSION_2_1")]
@@ -2478,7 +2480,7 @@ impl Event {
     ];
 }
 
-/// The command's queue, or null for a user event.
+/// The command's queue, or null for a user event or a graphics API's fence.
 ///
 /// [`CL_EVENT_COMMAND_QUEUE`](crate::CL_EVENT_COMMAND_QUEUE), for [`event`](super::event()). OpenCL 1.0.
 pub const CL_EVENT_COMMAND_QUEUE: Query<Event, cl_command_queue> = query!(CL_EVENT_COMMAND_QUEUE);

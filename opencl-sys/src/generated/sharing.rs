@@ -50,21 +50,21 @@ pub const CL_DEVICES_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2007;
 /// Extension `cl_khr_gl_sharing`.
 pub const CL_GL_CONTEXT_KHR: cl_context_properties = 0x2008;
 
-/// The `EGLDisplay` of that OpenGL context.
+/// The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
 /// In a property list, it is followed by a `*mut c_void`.
 ///
 /// Extension `cl_khr_gl_sharing`.
 pub const CL_EGL_DISPLAY_KHR: cl_context_properties = 0x2009;
 
-/// The X `Display` of that OpenGL context.
+/// The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
 /// In a property list, it is followed by a `*mut c_void`.
 ///
 /// Extension `cl_khr_gl_sharing`.
 pub const CL_GLX_DISPLAY_KHR: cl_context_properties = 0x200A;
 
-/// The `HDC` of that OpenGL context.
+/// The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
 /// In a property list, it is followed by a `*mut c_void`.
 ///

@@ -156,7 +156,7 @@ pub mod queues {}
 /// | [`clReleaseMemObject`](crate::clReleaseMemObject) | Gives up a reference to a buffer, image or pipe. |
 /// | [`clGetMemObjectInfo`](crate::clGetMemObjectInfo) | Answers a query that every memory object has, such as its size. |
 /// | [`clGetPipeInfo`](crate::clGetPipeInfo) | Answers a query that only a pipe has, such as its packet size. |
-/// | [`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) | Has a function called when the memory object is deleted. |
+/// | [`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) | Has a function called when a buffer, image or pipe is deleted. |
 /// | [`clEnqueueReadBuffer`](crate::clEnqueueReadBuffer) | Copies `size` bytes from `offset` in a buffer to host memory. |
 /// | [`clEnqueueReadBufferRect`](crate::clEnqueueReadBufferRect) | Copies a 2D or 3D rectangle of bytes from a buffer to host memory. |
 /// | [`clEnqueueWriteBuffer`](crate::clEnqueueWriteBuffer) | Copies `size` bytes from host memory to `offset` in a buffer. |
@@ -271,7 +271,7 @@ pub mod svm {}
 /// | [`clCreateProgramWithSource`](crate::clCreateProgramWithSource) | Creates a program from OpenCL C source, given in pieces that are joined. |
 /// | [`clCreateProgramWithBinary`](crate::clCreateProgramWithBinary) | Creates a program from a binary for each device, such as [`CL_PROGRAM_BINARIES`] gave earlier. |
 /// | [`clCreateProgramWithBuiltInKernels`](crate::clCreateProgramWithBuiltInKernels) | Creates a program from kernels that are built into devices, which needs no build. |
-/// | [`clCreateProgramWithIL`](crate::clCreateProgramWithIL) | Creates a program from an intermediate language, such as SPIR-V. |
+/// | [`clCreateProgramWithIL`](crate::clCreateProgramWithIL) | Creates a program from a module of SPIR-V or another intermediate language. |
 /// | [`clRetainProgram`](crate::clRetainProgram) | Adds a reference to a program. |
 /// | [`clReleaseProgram`](crate::clReleaseProgram) | Gives up a reference to a program. |
 /// | [`clBuildProgram`](crate::clBuildProgram) | Compiles and links a program, so that kernels can be made from it. |
@@ -354,7 +354,7 @@ pub mod kernels {}
 /// | [`clRetainEvent`](crate::clRetainEvent) | Adds a reference to an event. |
 /// | [`clReleaseEvent`](crate::clReleaseEvent) | Gives up a reference to an event. |
 /// | [`clSetUserEventStatus`](crate::clSetUserEventStatus) | Completes a user event, or fails it and the commands that wait for it. |
-/// | [`clSetEventCallback`](crate::clSetEventCallback) | Has a function called when an event reaches or passes a stage, or fails. |
+/// | [`clSetEventCallback`](crate::clSetEventCallback) | Has a function called when an event reaches or passes a stage. |
 /// | [`clGetEventProfilingInfo`](crate::clGetEventProfilingInfo) | Tells when a finished command reached a stage, in nanoseconds of the device's clock. |
 /// | [`clEnqueueMarkerWithWaitList`](crate::clEnqueueMarkerWithWaitList) | Gives an event that completes after the listed events, or with no list after all earlier commands of the queue. |
 /// | [`clEnqueueBarrierWithWaitList`](crate::clEnqueueBarrierWithWaitList) | Holds a queue's later commands back until the listed events, or with no list all earlier commands, are complete. |
@@ -454,7 +454,7 @@ pub mod sharing {}
 /// | [`CL_BUILD_PROGRAM_FAILURE`] | The program's code has errors. [`CL_PROGRAM_BUILD_LOG`] lists them. |
 /// | [`CL_MAP_FAILURE`] | The region could not be put into the host's address space. |
 /// | [`CL_MISALIGNED_SUB_BUFFER_OFFSET`] | A sub-buffer's origin is no multiple of [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], which is in bits. |
-/// | [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`] | A command or user event that the call waited for has failed. |
+/// | [`CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`] | A command or user event that the call waited for has failed. After a failed command, its whole context may be unusable. |
 /// | [`CL_COMPILE_PROGRAM_FAILURE`] | [`clCompileProgram`](crate::clCompileProgram) found errors. [`CL_PROGRAM_BUILD_LOG`] lists them. |
 /// | [`CL_LINKER_NOT_AVAILABLE`] | The device has no linker. |
 /// | [`CL_LINK_PROGRAM_FAILURE`] | [`clLinkProgram`](crate::clLinkProgram) failed, usually for a function that is missing or defined twice. |
@@ -504,7 +504,7 @@ pub mod sharing {}
 /// | [`CL_INVALID_SPEC_ID`] | The module has no specialization constant with that ID. |
 /// | [`CL_MAX_SIZE_RESTRICTION_EXCEEDED`] | An argument's memory is larger than the kernel declares that it can be. |
 /// | [`CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR`] | The properties name no OpenGL context that this platform can share with, as when it runs on another device. |
-/// | [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or display is invalid, or the memory object was not made from one. |
+/// | [`CL_INVALID_EGL_OBJECT_KHR`] | The EGL image or fence is invalid, or the memory object was not made from one. |
 /// | [`CL_EGL_RESOURCE_NOT_ACQUIRED_KHR`] | The shared object was used or released without being acquired. |
 /// | [`CL_INVALID_D3D10_DEVICE_KHR`] | The Direct3D 10 device cannot share with the context's devices. |
 /// | [`CL_INVALID_D3D10_RESOURCE_KHR`] | The Direct3D 10 resource is of the wrong kind or device, or is already shared. |
@@ -545,8 +545,8 @@ pub mod sharing {}
 /// | [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] | No device of the context has that type of accelerator. |
 /// | [`CL_CANCELLED_IMG`] | An event's status: [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) cancelled its command. |
 /// | [`CL_INVALID_GL_CONTEXT_APPLE`] | The CGL context is invalid. |
-/// | [`CL_ECC_RECOVERED_IMG`] | An event's status: a memory error occurred and was corrected. |
-/// | [`CL_PAGE_FAULT_IMG`] | An event's status: the command touched memory that is not mapped. |
+/// | [`CL_ECC_RECOVERED_IMG`] | An event's status, as good as [`CL_COMPLETE`]: a memory error occurred and was corrected. |
+/// | [`CL_PAGE_FAULT_IMG`] | An event's status: the command failed, being on the device during a page fault. |
 /// | [`CL_SAFETY_FAULT_IMG`] | An event's status: a safety mechanism found a fault. |
 /// | [`CL_GENERAL_FAULT_IMG`] | An event's status: the command failed in some other way. |
 /// | [`CL_ECC_UNRECOVERED_IMG`] | An event's status: a memory error occurred that could not be corrected. |

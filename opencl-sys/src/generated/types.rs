@@ -205,8 +205,8 @@ pub type cl_properties = cl_ulong;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_TYPE_DEFAULT`] | The one device that the platform prefers. |
-/// | [`CL_DEVICE_TYPE_CPU`] | The host's own processor. |
+/// | [`CL_DEVICE_TYPE_DEFAULT`] | Asks for the one device that the platform prefers. It is no device's own type. |
+/// | [`CL_DEVICE_TYPE_CPU`] | A general-purpose processor, usually the host's own. |
 /// | [`CL_DEVICE_TYPE_GPU`] | A graphics processor. |
 /// | [`CL_DEVICE_TYPE_ACCELERATOR`] | A dedicated processor, such as an FPGA or a DSP. |
 /// | [`CL_DEVICE_TYPE_CUSTOM`] | A device that runs only its built-in kernels, or lacks other required features. |
@@ -225,14 +225,14 @@ pub type cl_device_type = cl_bitfield;
 /// | [`CL_PLATFORM_VERSION`] | `text` | The version of the API, as in `OpenCL 3.0`, and then the vendor's own words. |
 /// | [`CL_PLATFORM_NAME`] | `text` | The platform's name. |
 /// | [`CL_PLATFORM_VENDOR`] | `text` | Who makes the platform. |
-/// | [`CL_PLATFORM_EXTENSIONS`] | `text` | The extensions that all of its devices have, with spaces between. |
+/// | [`CL_PLATFORM_EXTENSIONS`] | `text` | Its own extensions and those that all of its devices have, with spaces between. |
 /// | [`CL_PLATFORM_HOST_TIMER_RESOLUTION`] | `cl_ulong` | The step of [`clGetHostTimer`](crate::clGetHostTimer) in nanoseconds, or 0 if there is no such timer. |
 /// | [`CL_PLATFORM_NUMERIC_VERSION`] | `cl_version` | The version of the API, packed. |
-/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`] | `[cl_name_version]` | The extensions that all of its devices have, each with its revision. |
+/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`] | `[cl_name_version]` | The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision. |
 /// | `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR` | `cl_platform_command_buffer_capabilities_khr` | What its command buffers can do across devices. |
 /// | [`CL_PLATFORM_ICD_SUFFIX_KHR`] | `text` | How the names of this vendor's extension functions end. |
 /// | [`CL_PLATFORM_NUMERIC_VERSION_KHR`] | `cl_version` | The version of the API, packed. |
-/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`] | `[cl_name_version]` | The extensions that all of its devices have, each with its revision. |
+/// | [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`] | `[cl_name_version]` | The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision. |
 /// | [`CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory that all of its devices can import. |
 /// | [`CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that all of its devices can import. |
 /// | [`CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that all of its devices can export. |
@@ -254,14 +254,14 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_MAX_COMPUTE_UNITS`] | `cl_uint` | How many compute units it has. A work-group runs on one. |
 /// | [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`] | `cl_uint` | The largest `work_dim`. |
 /// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE`] | `usize` | The most work-items in a work-group. A kernel's [`CL_KERNEL_WORK_GROUP_SIZE`] may be less. |
-/// | [`CL_DEVICE_MAX_WORK_ITEM_SIZES`] | `[usize]` | The largest work-group in each dimension. OpenCL 3.1 calls it [`CL_DEVICE_MAX_WORK_GROUP_SIZES`]. |
+/// | [`CL_DEVICE_MAX_WORK_ITEM_SIZES`] | `[usize]` | The largest work-group in each dimension. Deprecated in OpenCL 3.1, which calls it [`CL_DEVICE_MAX_WORK_GROUP_SIZES`]. |
 /// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`] | `cl_uint` | The length of a `char` vector that suits the device best. |
 /// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`] | `cl_uint` | The length of a `short` vector that suits the device best. |
-/// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT`] | `cl_uint` | The length of a `int` vector that suits the device best. |
+/// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT`] | `cl_uint` | The length of an `int` vector that suits the device best. |
 /// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG`] | `cl_uint` | The length of a `long` vector that suits the device best. |
 /// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT`] | `cl_uint` | The length of a `float` vector that suits the device best. |
 /// | [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`] | `cl_uint` | The length of a `double` vector that suits the device best, or 0 if it lacks the type. |
-/// | [`CL_DEVICE_MAX_CLOCK_FREQUENCY`] | `cl_uint` | Its highest clock rate, usually in MHz. |
+/// | [`CL_DEVICE_MAX_CLOCK_FREQUENCY`] | `cl_uint` | Its clock rate in MHz: the highest before OpenCL 2.2, and since then any that it runs at. |
 /// | [`CL_DEVICE_ADDRESS_BITS`] | `cl_uint` | The width of its global addresses: 32 or 64. |
 /// | [`CL_DEVICE_MAX_READ_IMAGE_ARGS`] | `cl_uint` | The most `read_only` images that a kernel can take. |
 /// | [`CL_DEVICE_MAX_WRITE_IMAGE_ARGS`] | `cl_uint` | The most `write_only` images that a kernel can take. |
@@ -278,7 +278,7 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE`] | `cl_uint` | An alignment in bytes that suits every type. Deprecated in OpenCL 1.2. |
 /// | [`CL_DEVICE_SINGLE_FP_CONFIG`] | `cl_device_fp_config` | What its `float` arithmetic can do. |
 /// | [`CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`] | `cl_device_mem_cache_type` | What global memory's cache serves. |
-/// | [`CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`] | `cl_uint` | The bytes in a line of that cache. |
+/// | [`CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`] | `cl_uint` | The bytes in a line of global memory's cache. |
 /// | [`CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`] | `cl_ulong` | The bytes in global memory's cache. |
 /// | [`CL_DEVICE_GLOBAL_MEM_SIZE`] | `cl_ulong` | The bytes of global memory, free or not. |
 /// | [`CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`] | `cl_ulong` | The largest buffer for a `constant` argument, in bytes. |
@@ -289,9 +289,9 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_PROFILING_TIMER_RESOLUTION`] | `usize` | The step of its profiling clock, in nanoseconds. |
 /// | [`CL_DEVICE_ENDIAN_LITTLE`] | `cl_bool` | Whether it is little-endian. |
 /// | [`CL_DEVICE_AVAILABLE`] | `cl_bool` | Whether it can run commands now. |
-/// | [`CL_DEVICE_COMPILER_AVAILABLE`] | `cl_bool` | Whether it can compile source. |
+/// | [`CL_DEVICE_COMPILER_AVAILABLE`] | `cl_bool` | Whether it can compile source and intermediate languages. |
 /// | [`CL_DEVICE_EXECUTION_CAPABILITIES`] | `cl_device_exec_capabilities` | The kinds of kernel that it runs. |
-/// | [`CL_DEVICE_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The properties that its queues can have. OpenCL 2.0 calls it [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`]. |
+/// | [`CL_DEVICE_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The properties that its queues can have. Deprecated in OpenCL 2.0, which calls it [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`]. |
 /// | [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`] | `cl_command_queue_properties` | The properties that its ordinary queues can have. |
 /// | [`CL_DEVICE_NAME`] | `text` | The device's name. |
 /// | [`CL_DEVICE_VENDOR`] | `text` | Who makes the device. |
@@ -309,7 +309,7 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`] | `cl_uint` | How many `float` lanes the device's vector instructions have. |
 /// | [`CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`] | `cl_uint` | How many `double` lanes the device's vector instructions have, or 0 if it lacks the type. |
 /// | [`CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`] | `cl_uint` | How many `half` lanes the device's vector instructions have, or 0 if it lacks the type. |
-/// | [`CL_DEVICE_OPENCL_C_VERSION`] | `text` | The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. From OpenCL 3.0, ask [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`]. |
+/// | [`CL_DEVICE_OPENCL_C_VERSION`] | `text` | The newest OpenCL C that it has in full, as in `OpenCL C 1.2`. Deprecated in OpenCL 3.0 for [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`], which may list newer ones. |
 /// | [`CL_DEVICE_LINKER_AVAILABLE`] | `cl_bool` | Whether [`clLinkProgram`](crate::clLinkProgram) works for it. |
 /// | [`CL_DEVICE_BUILT_IN_KERNELS`] | `text` | The names of its built-in kernels, with semicolons between. |
 /// | [`CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`] | `usize` | The widest 1D image over a buffer, in pixels. |
@@ -455,7 +455,7 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`] | `cl_device_feature_capabilities_intel` | Its special instructions. |
 /// | [`CL_DEVICE_ME_VERSION_INTEL`] | `cl_uint` | The version of its motion estimation. |
 /// | [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] | `[cl_uint]` | The sets of sharing keys that one context can combine, each ended by 0. |
-/// | [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`] | `cl_uint` | How many such sets of sharing keys there are. |
+/// | [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`] | `cl_uint` | How many sets [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] has. |
 /// | [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`] | `[usize]` | The sizes of sub-group that a kernel can require. |
 /// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] | `usize` | The greatest width of a planar YUV image. |
 /// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] | `usize` | The greatest height of a planar YUV image. |
@@ -499,7 +499,7 @@ pub type cl_device_info = cl_uint;
 /// | [`CL_FP_ROUND_TO_NEAREST`] | It can round to the nearest number, with ties to even. |
 /// | [`CL_FP_ROUND_TO_ZERO`] | It can round towards zero. |
 /// | [`CL_FP_ROUND_TO_INF`] | It can round up and down. |
-/// | [`CL_FP_FMA`] | It has IEEE 754's fused multiply-add. |
+/// | [`CL_FP_FMA`] | Its `fma` is IEEE 754's fused multiply-add, done in hardware. |
 /// | [`CL_FP_SOFT_FLOAT`] | Basic arithmetic is done in software. |
 /// | [`CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`] | A build option can make division and square roots round correctly. |
 pub type cl_device_fp_config = cl_bitfield;
@@ -613,11 +613,11 @@ pub type cl_device_affinity_domain = cl_bitfield;
 /// | Name | Meaning |
 /// |---|---|
 /// | [`CL_CONTEXT_PLATFORM`] | The platform to make the context on. |
-/// | [`CL_CONTEXT_INTEROP_USER_SYNC`] | Whether the program, and not the driver, synchronizes with graphics APIs. |
+/// | [`CL_CONTEXT_INTEROP_USER_SYNC`] | Whether the program, and not the driver, synchronizes with graphics APIs. It cannot be used with OpenGL. |
 /// | [`CL_GL_CONTEXT_KHR`] | The OpenGL context to share with, from EGL, GLX or WGL. |
-/// | [`CL_EGL_DISPLAY_KHR`] | The `EGLDisplay` of that OpenGL context. |
-/// | [`CL_GLX_DISPLAY_KHR`] | The X `Display` of that OpenGL context. |
-/// | [`CL_WGL_HDC_KHR`] | The `HDC` of that OpenGL context. |
+/// | [`CL_EGL_DISPLAY_KHR`] | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+/// | [`CL_GLX_DISPLAY_KHR`] | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
+/// | [`CL_WGL_HDC_KHR`] | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
 /// | [`CL_CGL_SHAREGROUP_KHR`] | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
 /// | [`CL_CONTEXT_D3D10_DEVICE_KHR`] | The `ID3D10Device` to share with. |
 /// | [`CL_CONTEXT_D3D11_DEVICE_KHR`] | The `ID3D11Device` to share with. |
@@ -745,9 +745,9 @@ pub type cl_channel_order = cl_uint;
 /// | [`CL_SNORM_INT16`] | An `i16` a channel, which kernels see as a float from -1 to 1. |
 /// | [`CL_UNORM_INT8`] | A `u8` a channel, which kernels see as a float from 0 to 1. |
 /// | [`CL_UNORM_INT16`] | A `u16` a channel, which kernels see as a float from 0 to 1. |
-/// | [`CL_UNORM_SHORT_565`] | A `u16` a pixel: from the top, 5 bits of red, 6 of green and 5 of blue. |
-/// | [`CL_UNORM_SHORT_555`] | A `u16` a pixel: from the top, an unused bit, and 5 each of red, green and blue. |
-/// | [`CL_UNORM_INT_101010`] | A `u32` a pixel: from the top, 2 unused bits, and 10 each of red, green and blue. |
+/// | [`CL_UNORM_SHORT_565`] | A `u16` a pixel: from the top, 5 bits of red, 6 of green and 5 of blue. It needs [`CL_RGB`] or [`CL_RGBx`]. |
+/// | [`CL_UNORM_SHORT_555`] | A `u16` a pixel: from the top, an unused bit, and 5 each of red, green and blue. It needs [`CL_RGB`] or [`CL_RGBx`]. |
+/// | [`CL_UNORM_INT_101010`] | A `u32` a pixel: from the top, 2 unused bits, and 10 each of red, green and blue. It needs [`CL_RGB`] or [`CL_RGBx`]. |
 /// | [`CL_SIGNED_INT8`] | An `i8` a channel, for `read_imagei` and `write_imagei`. |
 /// | [`CL_SIGNED_INT16`] | An `i16` a channel, for `read_imagei` and `write_imagei`. |
 /// | [`CL_SIGNED_INT32`] | An `i32` a channel, for `read_imagei` and `write_imagei`. |
@@ -756,7 +756,7 @@ pub type cl_channel_order = cl_uint;
 /// | [`CL_UNSIGNED_INT32`] | A `u32` a channel, for `read_imageui` and `write_imageui`. |
 /// | [`CL_HALF_FLOAT`] | A 16-bit float a channel. |
 /// | [`CL_FLOAT`] | An `f32` a channel. |
-/// | [`CL_UNORM_INT_101010_2`] | A `u32` a pixel: from the top, 10 bits each of red, green and blue, and 2 of alpha. |
+/// | [`CL_UNORM_INT_101010_2`] | A `u32` a pixel: from the top, 10 bits each of red, green and blue, and 2 of alpha. It needs [`CL_RGBA`]. |
 /// | [`CL_UNORM_INT24`] | A depth of 24 bits, which kernels see as a `float` from 0 to 1. |
 /// | [`CL_UNSIGNED_INT_RAW10_EXT`] | A camera's packed pixels of 10 bits, for `read_imageui`. |
 /// | [`CL_UNSIGNED_INT_RAW12_EXT`] | A camera's packed pixels of 12 bits, for `read_imageui`. |
@@ -891,7 +891,7 @@ pub type cl_mem_migration_flags = cl_bitfield;
 /// | [`CL_IMAGE_HEIGHT`] | `usize` | The height in pixels, or 0 for 1D images. |
 /// | [`CL_IMAGE_DEPTH`] | `usize` | The depth in pixels, or 0 unless it is 3D. |
 /// | [`CL_IMAGE_ARRAY_SIZE`] | `usize` | The number of layers, or 0 unless it is an array. |
-/// | [`CL_IMAGE_BUFFER`] | `cl_mem` | The buffer that is the image's storage, or null. |
+/// | [`CL_IMAGE_BUFFER`] | `cl_mem` | The buffer that is the image's storage, or null. Deprecated in OpenCL 2.0 for [`CL_MEM_ASSOCIATED_MEMOBJECT`]. |
 /// | [`CL_IMAGE_NUM_MIP_LEVELS`] | `cl_uint` | The `num_mip_levels` that it was created with. |
 /// | [`CL_IMAGE_NUM_SAMPLES`] | `cl_uint` | The `num_samples` that it was created with. |
 /// | [`CL_IMAGE_D3D10_SUBRESOURCE_KHR`] | `cl_uint` | The subresource that the image was made from. |
@@ -1068,7 +1068,7 @@ pub type cl_build_status = cl_int;
 /// | [`CL_KERNEL_REFERENCE_COUNT`] | `cl_uint` | The kernel's references, for finding leaks. |
 /// | [`CL_KERNEL_CONTEXT`] | `cl_context` | The kernel's context. |
 /// | [`CL_KERNEL_PROGRAM`] | `cl_program` | The program that it is from. |
-/// | [`CL_KERNEL_ATTRIBUTES`] | `text` | The attributes in its source, with spaces between. |
+/// | [`CL_KERNEL_ATTRIBUTES`] | `text` | The attributes in its source, with spaces between; empty if it was not made from source. |
 /// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of this kernel in a compute unit. |
 pub type cl_kernel_info = cl_uint;
 
@@ -1095,7 +1095,7 @@ pub type cl_kernel_arg_info = cl_uint;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_KERNEL_ARG_ADDRESS_GLOBAL`] | A `global` pointer, an image or a pipe. |
+/// | [`CL_KERNEL_ARG_ADDRESS_GLOBAL`] | A `global` pointer, or an image. |
 /// | [`CL_KERNEL_ARG_ADDRESS_LOCAL`] | A `local` pointer. |
 /// | [`CL_KERNEL_ARG_ADDRESS_CONSTANT`] | A `constant` pointer. |
 /// | [`CL_KERNEL_ARG_ADDRESS_PRIVATE`] | A parameter that is passed by value. |
@@ -1158,9 +1158,9 @@ pub type cl_kernel_work_group_info = cl_uint;
 /// |---|---|---|
 /// | [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE`] | `usize` | The largest sub-group, for the local size that is the input: a `usize` for each dimension. |
 /// | [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`] | `usize` | The sub-groups in a work-group, for the local size that is the input: a `usize` for each dimension. |
-/// | [`CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`] | `[usize; 3]` | A local size that gives the number of sub-groups in the input, a `usize`; zeros if none does. Less room asks for fewer dimensions. |
+/// | [`CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`] | `[usize; 3]` | A one-dimensional local size that gives the number of sub-groups in the input, a `usize`; zeros if none does. Less room asks for fewer dimensions. |
 /// | [`CL_KERNEL_MAX_NUM_SUB_GROUPS`] | `usize` | The most sub-groups in a work-group of this kernel. It takes no input. |
-/// | [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`] | `usize` | The number of sub-groups that the kernel requires, or 0. It takes no input. |
+/// | [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`] | `usize` | How many sub-groups the kernel requires in a work-group, or 0. It takes no input. |
 /// | [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR`] | `usize` | The largest sub-group, for the local size that is the input: a `usize` for each dimension. |
 /// | [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR`] | `usize` | The sub-groups in a work-group, for the local size that is the input: a `usize` for each dimension. |
 /// | [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`] | `usize` | The size of sub-group that the kernel requires, or 0. |
@@ -1174,7 +1174,7 @@ pub type cl_kernel_sub_group_info = cl_uint;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_EVENT_COMMAND_QUEUE`] | `cl_command_queue` | The command's queue, or null for a user event. |
+/// | [`CL_EVENT_COMMAND_QUEUE`] | `cl_command_queue` | The command's queue, or null for a user event or a graphics API's fence. |
 /// | [`CL_EVENT_COMMAND_TYPE`] | `cl_command_type` | What kind of command it is. |
 /// | [`CL_EVENT_REFERENCE_COUNT`] | `cl_uint` | The event's references, for finding leaks. |
 /// | [`CL_EVENT_COMMAND_EXECUTION_STATUS`] | `execution_status` | [`CL_QUEUED`], [`CL_SUBMITTED`], [`CL_RUNNING`] or [`CL_COMPLETE`], or a negative status if the command failed. |
@@ -1299,8 +1299,8 @@ pub type cl_sampler_properties = cl_properties;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS`] | An array of pointers into the SVM allocations that the kernel reaches other than as arguments. |
-/// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`] | A [`cl_bool`]: whether the kernel may reach ordinary host memory. |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_PTRS`] | An array of pointers into the SVM allocations that the kernel reaches other than as arguments. It replaces the earlier array. |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`] | A [`cl_bool`]: whether the kernel may reach ordinary host memory other than as arguments, on a device that can. The default is [`CL_TRUE`]. |
 /// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`] | A [`cl_uint`]: how many work-groups a compute unit is handed at once, or 0 to let the driver choose. |
 /// | [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`] | A [`cl_int`] that makes those batches larger or smaller. |
 /// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] | A [`cl_uint`]: the most warps of the kernel in one compute unit. |
@@ -1325,7 +1325,7 @@ pub type cl_kernel_exec_info = cl_uint;
 /// | [`CL_DEVICE_ATOMIC_ORDER_ACQ_REL`] | The acquire, release and acquire-release orders. |
 /// | [`CL_DEVICE_ATOMIC_ORDER_SEQ_CST`] | The sequentially consistent order. |
 /// | [`CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM`] | Ordering within one work-item. |
-/// | [`CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP`] | Ordering among the work-items of a work-group. |
+/// | [`CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP`] | Ordering within one work-group. |
 /// | [`CL_DEVICE_ATOMIC_SCOPE_DEVICE`] | Ordering among all work-items on the device. |
 /// | [`CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES`] | Ordering among all devices that share virtual memory, and the host. |
 pub type cl_device_atomic_capabilities = cl_bitfield;
@@ -1416,8 +1416,9 @@ pub struct cl_image_desc {
     pub image_depth: usize,
     /// The number of layers, for arrays.
     pub image_array_size: usize,
-    /// The bytes from one row to the next in the host memory or buffer: a whole number of pixels. 0 means packed
-    /// rows, and is required if there is neither.
+    /// The bytes from one row to the next in host memory, or in the buffer under a 2D image: a whole number of
+    /// pixels, and in a buffer a multiple of [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT`] pixels. 0 means packed rows, and is
+    /// required if there is neither.
     pub image_row_pitch: usize,
     /// The bytes from one slice or layer to the next in host memory: a whole number of rows. 0 means packed, and is
     /// required if there is none.
@@ -1426,7 +1427,8 @@ pub struct cl_image_desc {
     pub num_mip_levels: cl_uint,
     /// Always 0.
     pub num_samples: cl_uint,
-    /// The buffer, or 2D image, whose storage the image shares; else null. C also names it `mem_object`.
+    /// What the image shares its storage with: a buffer for [`CL_MEM_OBJECT_IMAGE1D_BUFFER`], and optionally a
+    /// buffer or 2D image for a 2D image; else null. C also names it `mem_object`.
     pub buffer: cl_mem,
 }
 zeroed_by_default!(cl_image_desc);

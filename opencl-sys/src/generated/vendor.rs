@@ -1318,7 +1318,7 @@ pub const CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 /// Extension `cl_intel_simultaneous_sharing`.
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4104;
 
-/// How many such sets of sharing keys there are.
+/// How many sets [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] has.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
