@@ -27,8 +27,13 @@ impl Run {
         let trace =
             Vec::from_iter(stderr.lines().filter_map(|line| Some(line.split_once("trace-layer: ")?.1.to_owned())));
         assert!(matches!(output.status.code(), Some(0 | 1)), "{description}");
-        // A leak or a release too many would follow this line.
-        assert!(trace.last().is_some_and(|line| line == "live objects: 0"), "{description}");
+        assert!(!trace.iter().any(|line| line.contains(" refused with ")), "{description}");
+        assert!(trace.iter().any(|line| line == "live objects: 0"), "{description}");
+        // Nothing can make up for the one unmapping that is made to fail.
+        let cannot_unmap = setup.var("TRACE_LAYER_FAIL").is_some_and(|fault| fault.to_string_lossy().contains("Unmap"));
+        let mapped = trace.iter().filter_map(|line| line.strip_prefix("never unmapped: ")?.split(' ').next());
+        let mapped: u32 = mapped.map(|count| count.parse::<u32>().unwrap()).sum();
+        assert!(mapped <= cannot_unmap.into(), "{description}");
         Self { code: output.status.code(), stdout, trace, description }
     }
 
@@ -39,7 +44,7 @@ impl Run {
     }
 
     fn calls(&self) -> Vec<&str> {
-        self.trace.iter().filter_map(|line| Some(line.split_once('(')?.0)).collect()
+        self.trace.iter().filter_map(|line| Some(line.split_once('(')?.0)).filter(|name| !name.contains(' ')).collect()
     }
 
     /// Each call that can be made to fail, as `TRACE_LAYER_FAIL` names it.
@@ -56,13 +61,15 @@ impl Run {
 
 /// Saved binaries go to `cache`. PoCL's own go there too, which makes every later build quick.
 fn traced(setup: Setup, cache: &Path) -> Setup {
-    setup.env("OPENCL_LAYERS", cdylib("trace_layer")).env("TRACE_LAYER_LOG", "1").env("XDG_CACHE_HOME", cache)
+    // CUDA's loader has no layers.
+    let variable = if setup.has(Runtime::Nvidia) { "LD_PRELOAD" } else { "OPENCL_LAYERS" };
+    setup.env(variable, cdylib("trace_layer")).env("TRACE_LAYER_LOG", "1").env("XDG_CACHE_HOME", cache)
 }
 
 /// Runs `command` with one call failing.
 fn with_fault(setup: &Setup, command: &[&str], fault: &str) -> Run {
     let run = Run::clean(&setup.clone().env("TRACE_LAYER_FAIL", fault), command);
-    let struck = run.trace.iter().any(|line| line.ends_with("CL_OUT_OF_RESOURCES") || line.ends_with("-> null"));
+    let struck = run.trace.iter().any(|line| line.starts_with("  cl") && line.contains("CL_OUT_OF_RESOURCES"));
     // Some calls are made only for an event that is still running.
     let was_reached = run.faults().iter().any(|made| made == fault);
     assert!(struck || !was_reached, "{}", run.description);

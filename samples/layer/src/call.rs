@@ -1,157 +1,222 @@
 //! A call of any function, as plain data.
 
-use opencl_sys::{CL_SUCCESS, cl_int, error_name};
-use std::ffi::c_void;
-use std::{fmt, ptr};
+use crate::clock;
+use crate::function::{self, Function};
+use opencl_sys::facts::{Object, Parameter, Role, Type};
+use opencl_sys::*;
+use std::ffi::{CStr, c_void};
+use std::mem::{replace, transmute_copy};
+use std::{ptr, slice};
 
-#[derive(Clone, Copy)]
-pub enum Value {
-    Number(i128),
-    Pointer(*const c_void),
-    Callback { is_set: bool },
-    Nothing,
+/// Holds any argument or result.
+pub type Word = u64;
+
+/// The address that a handle is.
+pub type Handle = usize;
+
+#[inline(always)]
+pub fn pack<T: Copy>(value: T) -> Word {
+    // SAFETY: OpenCL passes only numbers and pointers, which are this wide and have no padding.
+    unsafe {
+        match size_of::<T>() {
+            0 => 0,
+            4 => transmute_copy::<T, u32>(&value).into(),
+            _ => transmute_copy(&value),
+        }
+    }
 }
 
-macro_rules! numbers {
-    ($($type:ty),*) => {$(
-        impl From<$type> for Value {
-            fn from(number: $type) -> Self {
-                Self::Number(number as i128)
+#[inline(always)]
+pub unsafe fn unpack<T>(word: Word) -> T {
+    if size_of::<T>() == 4 { transmute_copy(&(word as u32)) } else { transmute_copy(&word) }
+}
+
+/// The function that a call goes on to.
+#[derive(Clone, Copy)]
+pub struct Next {
+    pub address: *mut c_void,
+    /// Calls `address` with its true signature.
+    pub invoke: unsafe fn(*mut c_void, *const Word) -> Word,
+}
+
+pub struct Call<'a> {
+    pub function: &'static Function,
+    pub arguments: &'a mut [Word],
+    next: Next,
+    pub result: Word,
+    /// The few functions that have no status, such as `clSVMAlloc`, keep `CL_SUCCESS`.
+    pub status: cl_int,
+    /// Spent in the driver.
+    pub ticks: u64,
+    /// Whether the layer, rather than the driver, made it fail.
+    pub is_refused: bool,
+    /// Whether the layer found a bad handle in it.
+    pub is_doubted: bool,
+    /// Whether to spend microseconds on it, to learn where it comes from.
+    pub is_detailed: bool,
+}
+
+impl<'a> Call<'a> {
+    #[inline]
+    pub fn new(function: &'static Function, arguments: &'a mut [Word], next: Next, is_detailed: bool) -> Self {
+        Self {
+            function,
+            arguments,
+            next,
+            result: 0,
+            status: CL_SUCCESS,
+            ticks: 0,
+            is_refused: false,
+            is_doubted: false,
+            is_detailed,
+        }
+    }
+
+    /// Passes the call on. No lock may be held: it may block, or run a callback that calls OpenCL.
+    #[inline]
+    pub unsafe fn forward(&mut self) {
+        // The layer needs the status even if the program does not ask for it.
+        let mut status = CL_SUCCESS;
+        let own = pack(ptr::from_mut(&mut status));
+        let given = self.function.errcode.map(|index| (index, replace(&mut self.arguments[index], own)));
+        let start = clock::ticks();
+        self.result = (self.next.invoke)(self.next.address, self.arguments.as_ptr());
+        self.ticks = clock::ticks().saturating_sub(start);
+        if let Some((index, given)) = given {
+            self.arguments[index] = given;
+        }
+        self.status = if self.function.returns_status { self.result as cl_int } else { status };
+    }
+
+    /// Runs `body` with one argument replaced.
+    pub fn with<R>(&mut self, index: usize, value: impl Copy, body: impl FnOnce(&mut Self) -> R) -> R {
+        let given = replace(&mut self.arguments[index], pack(value));
+        let result = body(self);
+        self.arguments[index] = given;
+        result
+    }
+
+    pub fn refuse(&mut self, status: cl_int) {
+        (self.status, self.is_refused) = (status, true);
+        self.result = if self.function.returns_status { pack(status) } else { 0 };
+    }
+
+    /// Gives the program its status and its result.
+    #[inline]
+    pub unsafe fn finish(self) -> Word {
+        if let Some(target) = self.function.errcode.and_then(|index| self.pointer::<cl_int>(index).as_mut()) {
+            *target = self.status;
+        }
+        self.result
+    }
+
+    #[inline]
+    pub fn failed(&self) -> bool {
+        self.status != CL_SUCCESS || (self.result == 0 && matches!(self.function.facts.result, Type::Address))
+    }
+
+    #[inline]
+    pub fn parameter(&self, index: usize) -> &'static Parameter {
+        &self.function.facts.parameters[index]
+    }
+
+    #[inline]
+    pub fn number(&self, index: usize) -> usize {
+        self.arguments[index] as usize
+    }
+
+    #[inline]
+    pub fn pointer<T>(&self, index: usize) -> *mut T {
+        self.number(index) as *mut T
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        function::position(self.function.facts, name)
+    }
+
+    /// The argument of this name.
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.position(name).map(|index| self.number(index))
+    }
+
+    /// What the argument of this name points to.
+    pub unsafe fn read<T: Copy>(&self, name: &str) -> Option<T> {
+        let pointer = self.pointer::<T>(self.position(name)?);
+        (!pointer.is_null()).then(|| pointer.read_unaligned())
+    }
+
+    pub unsafe fn text(&self, name: &str) -> Option<&'a CStr> {
+        let pointer = self.pointer(self.position(name)?);
+        (!<*mut _>::is_null(pointer)).then(|| CStr::from_ptr(pointer))
+    }
+
+    /// How many elements a list has, or has been filled with.
+    #[inline]
+    pub unsafe fn length(&self, index: usize) -> usize {
+        match self.parameter(index).role {
+            _ if self.arguments[index] == 0 => 0,
+            Role::List { length } => self.number(length),
+            Role::Filled { room, count } => {
+                self.pointer::<cl_uint>(count).as_ref().map_or(0, |count| self.number(room).min(*count as usize))
+            }
+            Role::Origin | Role::Region => 3,
+            _ => 1,
+        }
+    }
+
+    /// A list of handles, pointers or sizes.
+    #[inline]
+    pub unsafe fn list(&self, index: usize) -> &'a [usize] {
+        match self.length(index) {
+            0 => &[],
+            length => slice::from_raw_parts(self.pointer(index), length),
+        }
+    }
+
+    /// The handles that the call is given, other than null.
+    pub unsafe fn handles(&self) -> Vec<Given> {
+        let mut all = Vec::new();
+        for index in self.function.handles {
+            let parameter = self.parameter(index);
+            let Type::Handle(object) = parameter.ty else { continue };
+            let given = |element, handle| Given { parameter, element, object, handle };
+            match parameter.role {
+                Role::Value => all.push(given(None, self.number(index))),
+                _ => all.extend(self.list(index).iter().enumerate().map(|(at, handle)| given(Some(at), *handle))),
             }
         }
-    )*};
-}
-numbers!(i32, u32, u64, usize);
-
-impl<T> From<*const T> for Value {
-    fn from(pointer: *const T) -> Self {
-        Self::Pointer(pointer.cast())
+        all.retain(|given| given.handle != 0);
+        all
     }
-}
 
-impl<T> From<*mut T> for Value {
-    fn from(pointer: *mut T) -> Self {
-        pointer.cast_const().into()
-    }
-}
-
-impl<F> From<Option<F>> for Value {
-    fn from(callback: Option<F>) -> Self {
-        Self::Callback { is_set: callback.is_some() }
-    }
-}
-
-impl From<()> for Value {
-    fn from((): ()) -> Self {
-        Self::Nothing
-    }
-}
-
-impl Value {
-    /// Null if it is no pointer.
-    pub fn pointer<T>(self) -> *const T {
-        match self {
-            Self::Pointer(pointer) => pointer.cast(),
-            _ => ptr::null(),
+    /// Replaces the answer to a query, by the rules that drivers follow.
+    pub unsafe fn answer(&mut self, bytes: &[u8]) {
+        let [.., room, target, size_ret] = *self.arguments else { return };
+        if target != 0 && (room as usize) < bytes.len() {
+            return self.refuse(CL_INVALID_VALUE);
         }
-    }
-
-    /// 0 if it is no number.
-    pub fn count(self) -> usize {
-        match self {
-            Self::Number(number) => number as usize,
-            _ => 0,
+        if target != 0 {
+            unpack::<*mut u8>(target).copy_from(bytes.as_ptr(), bytes.len());
+        }
+        if let Some(size_ret) = unpack::<*mut usize>(size_ret).as_mut() {
+            *size_ret = bytes.len();
         }
     }
 }
 
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "{number}"),
-            Self::Pointer(pointer) if !pointer.is_null() => write!(f, "{pointer:p}"),
-            Self::Callback { is_set: true } => f.write_str("callback"),
-            Self::Pointer(_) | Self::Callback { .. } => f.write_str("null"),
-            Self::Nothing => Ok(()),
-        }
-    }
+/// A handle among a call's arguments.
+pub struct Given {
+    pub parameter: &'static Parameter,
+    /// Its index, if the parameter is a list.
+    pub element: Option<usize>,
+    pub object: Object,
+    pub handle: Handle,
 }
 
-/// A function's C result type.
-pub trait Returned: Copy + Into<Value> {
-    /// What the function returns when it fails with `status`.
-    fn failure(status: cl_int) -> Self;
-
-    /// The status, where that is what the function returns.
-    fn status(self) -> Option<cl_int> {
-        None
-    }
-}
-
-impl Returned for cl_int {
-    fn failure(status: cl_int) -> Self {
-        status
-    }
-
-    fn status(self) -> Option<cl_int> {
-        Some(self)
-    }
-}
-
-impl<T> Returned for *mut T {
-    fn failure(_: cl_int) -> Self {
-        ptr::null_mut()
-    }
-}
-
-impl Returned for () {
-    fn failure(_: cl_int) {}
-}
-
-pub struct Argument {
-    pub name: &'static str,
-    pub c_type: &'static str,
-    pub value: Value,
-}
-
-/// A call that has returned.
-pub struct Call<'a> {
-    pub function: &'static str,
-    pub arguments: &'a [Argument],
-    pub result_type: &'static str,
-    pub result: Value,
-    /// A few functions, such as `clSVMAlloc`, have none.
-    pub status: Option<cl_int>,
-}
-
-impl Call<'_> {
-    pub fn failed(&self) -> bool {
-        match self.status {
-            Some(status) => status != CL_SUCCESS,
-            None => matches!(self.result, Value::Pointer(pointer) if pointer.is_null()),
-        }
-    }
-
-    pub fn argument(&self, name: &str) -> Value {
-        let found = self.arguments.iter().find(|argument| argument.name == name);
-        found.map_or(Value::Nothing, |argument| argument.value)
-    }
-}
-
-/// As in `clCreateUserEvent(context=0x5602, errcode_ret=null) -> 0x5788 CL_SUCCESS`.
-impl fmt::Display for Call<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arguments = self.arguments.iter().map(|Argument { name, value, .. }| format!("{name}={value}"));
-        write!(f, "{}({})", self.function, Vec::from_iter(arguments).join(", "))?;
-        match self.result {
-            Value::Nothing => return Ok(()),
-            Value::Pointer(_) => write!(f, " -> {}", self.result)?,
-            _ => f.write_str(" ->")?,
-        }
-        match self.status.map(|status| (status, error_name(status))) {
-            Some((_, Some(name))) => write!(f, " {name}"),
-            Some((status, None)) => write!(f, " {status}"),
-            None => Ok(()),
-        }
+impl Given {
+    /// As in `event_wait_list[1]`.
+    pub fn name(&self) -> String {
+        let name = self.parameter.name;
+        self.element.map_or(name.into(), |element| format!("{name}[{element}]"))
     }
 }

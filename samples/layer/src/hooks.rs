@@ -1,9 +1,11 @@
 //! One wrapper for each function, expanded from the lists of `opencl-sys`.
 
-use crate::call::Argument;
-use crate::{lookup, trace};
+use crate::call::{Handle, Next, Word, pack, unpack};
+use crate::function::{Duty, Function};
+use crate::watch::unseen;
+use crate::{driver, intercept, process};
 use opencl_sys::*;
-use std::ffi::{c_char, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::{offset_of, transmute};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
@@ -13,138 +15,114 @@ use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 const COPIES: usize = 4;
 
 pub struct Hook {
-    pub name: &'static str,
+    function: Function,
     /// Its index in `cl_icd_dispatch`.
-    pub slot: Option<usize>,
+    slot: Option<usize>,
+    invoke: unsafe fn(*mut c_void, *const Word) -> Word,
     copies: [*mut c_void; COPIES],
-    targets: &'static [AtomicPtr<c_void>; COPIES],
+    targets: [AtomicPtr<c_void>; COPIES],
 }
 
 // SAFETY: `copies` are the addresses of functions.
 unsafe impl Sync for Hook {}
 
 impl Hook {
-    /// A wrapper that forwards to `target`; `target` itself if that is null or no copy is left.
-    pub fn wrap(&self, target: *mut c_void) -> *mut c_void {
+    /// A wrapper that forwards to `target`, unless that is null or no copy is left.
+    fn wrap(&self, target: *mut c_void) -> Option<*mut c_void> {
         let claim = |known: &AtomicPtr<c_void>| {
             let claimed = known.compare_exchange(ptr::null_mut(), target, SeqCst, SeqCst);
             claimed.is_ok() || claimed == Err(target)
         };
-        match self.targets.iter().position(claim) {
-            Some(copy) if !target.is_null() => self.copies[copy],
-            _ => target,
-        }
+        self.targets.iter().position(claim).filter(|_| !target.is_null()).map(|copy| self.copies[copy])
     }
 
-    /// What the first copy forwards to. For a core function, that is the next layer or the loader.
-    pub fn next(&self) -> *mut c_void {
-        self.targets[0].load(SeqCst)
+    /// Takes a call through the layer to `address`, which is this function.
+    #[inline]
+    pub unsafe fn call(&'static self, address: *mut c_void, arguments: &mut [Word]) -> Word {
+        let result = intercept::call(&self.function, arguments, Next { address, invoke: self.invoke });
+        match (self.function.duty, &*arguments) {
+            (Duty::LooksUp, [platform @ .., name]) if result != 0 => {
+                let platform = platform.first().map(|platform| *platform as Handle);
+                pack(hand_over(platform, CStr::from_ptr(unpack(*name)).to_bytes(), unpack(result)))
+            }
+            _ => result,
+        }
     }
 }
 
-pub struct Extension {
-    pub name: &'static str,
+struct Extension {
+    name: &'static str,
     /// The first and the last that have these signatures, if not all do.
-    pub revisions: Option<(cl_version, cl_version)>,
-    pub hooks: &'static [Hook],
+    revisions: Option<(cl_version, cl_version)>,
+    hooks: &'static [&'static Hook],
 }
 
 /// A dispatch table of as many slots as `next`. The loader fills in those that are left null.
 pub fn table_over(next: &[*mut c_void]) -> Vec<*mut c_void> {
     let mut table = vec![ptr::null_mut(); next.len()];
-    for hook in ROOT.iter().chain(EXTENSIONS.iter().flat_map(|extension| extension.hooks)) {
+    for hook in root::ALL.iter().chain(EXTENSIONS.iter().flat_map(|extension| extension.hooks)) {
         if let Some(index) = hook.slot.filter(|index| *index < next.len()) {
-            table[index] = hook.wrap(next[index]);
+            table[index] = hook.wrap(next[index]).unwrap_or(next[index]);
         }
     }
     table
 }
 
-/// Three functions fill an array with new objects. The layer needs their number even if the program
-/// does not ask for it.
-macro_rules! ask_for_count {
-    (clCreateKernelsInProgram $program:ident $($rest:ident)*) => { ask_for_count!(@ $($rest)*); };
-    (clCreateSubDevices $device:ident $properties:ident $($rest:ident)*) => { ask_for_count!(@ $($rest)*); };
-    (clCreateSubDevicesEXT $device:ident $properties:ident $($rest:ident)*) => { ask_for_count!(@ $($rest)*); };
-    (@ $room:ident $array:ident $count:ident) => {
-        let mut own_count: cl_uint = 0;
-        let $count = if $count.is_null() && !$array.is_null() { &raw mut own_count } else { $count };
-    };
-    ($($other:ident)*) => {};
+/// What to give a program that has looked up a function, since calls to `address` would go straight
+/// to the driver.
+#[cold]
+unsafe fn hand_over(platform: Option<Handle>, name: &[u8], address: *mut c_void) -> *mut c_void {
+    let core = Extension { name: "", revisions: None, hooks: root::ALL };
+    let found = EXTENSIONS.iter().chain([&core]).find_map(|extension| {
+        Some((extension, extension.hooks.iter().find(|hook| hook.function.name().as_bytes() == name)?))
+    });
+    let wrapper = found.and_then(|(extension, hook)| {
+        // For a function with a slot, a loader returns a stub that calls the layer's table.
+        if hook.slot.is_some() && driver::is_layer() {
+            return Some(address);
+        }
+        // A wrapper with another revision's signature would garble the call.
+        let is_known = extension.revisions.is_none_or(|(first, last)| {
+            let revision = platform.and_then(|platform| driver::revision(platform, extension.name));
+            revision.is_some_and(|revision| (first..=last).contains(&revision))
+        });
+        hook.wrap(if is_known { address } else { ptr::null_mut() })
+    });
+    wrapper.unwrap_or_else(|| {
+        unseen::function(process::session(), name, found.map(|(_, hook)| &hook.function));
+        address
+    })
 }
 
-/// Two functions return a function, which is wrapped in its turn.
-macro_rules! hand_over {
-    ($result:ident, clGetExtensionFunctionAddress $name:ident) => {
-        lookup::wrap(None, $name, $result)
-    };
-    ($result:ident, clGetExtensionFunctionAddressForPlatform $platform:ident $name:ident) => {
-        lookup::wrap(Some($platform), $name, $result)
-    };
-    ($result:ident, $($other:ident)*) => {
-        $result
-    };
-}
-
+/// Defines `static $name: Hook`.
 macro_rules! hook {
-    ($name:ident($($parameter:ident: $type:ty),*) -> $result:ty, $slot:expr, [$($errcode:ident)?]) => {{
-        static TARGETS: [AtomicPtr<c_void>; COPIES] = [const { AtomicPtr::new(ptr::null_mut()) }; COPIES];
-
-        #[allow(clippy::too_many_arguments)]
-        unsafe fn forward(copy: usize, $($parameter: $type),*) -> $result {
-            ask_for_count!($name $($parameter)*);
-            let arguments = [$(
-                Argument { name: stringify!($parameter), c_type: stringify!($type), value: $parameter.into() }
-            ),*];
-            let call_next = || {
-                // The layer needs the status even if the program does not ask for it.
-                #[allow(unused_mut)]
-                let mut status = None;
-                $(let $errcode = status.insert(CL_SUCCESS);)?
-                // SAFETY: a copy is handed out only once its target, this very function, is set.
-                let result = unsafe {
-                    let next: unsafe extern "system" fn($($type),*) -> $result = transmute(TARGETS[copy].load(SeqCst));
-                    next($($parameter),*)
-                };
-                (result, status)
-            };
-            // SAFETY: the program's own arguments, and a result of the function for them.
-            unsafe {
-                let (result, _status) = trace::call(stringify!($name), &arguments, stringify!($result), call_next);
-                $(if let (Some(target), Some(status)) = ($errcode.as_mut(), _status) {
-                    *target = status;
-                })?
-                hand_over!(result, $name $($parameter)*)
+    ($name:ident($($parameter:ident: $type:ty),*) -> $result:ty, $slot:expr) => {
+        pub static $name: Hook = {
+            unsafe fn invoke(address: *mut c_void, words: *const Word) -> Word {
+                let next: unsafe extern "system" fn($($type),*) -> $result = transmute(address);
+                let [$($parameter),*] = *words.cast::<[Word; facts::$name.parameters.len()]>();
+                pack(next($(unpack($parameter)),*))
             }
-        }
 
-        unsafe extern "system" fn $name<const COPY: usize>($($parameter: $type),*) -> $result {
-            // SAFETY: the program's own arguments.
-            unsafe { forward(COPY, $($parameter),*) }
-        }
+            unsafe extern "system" fn wrapper<const COPY: usize>($($parameter: $type),*) -> $result {
+                unpack($name.call($name.targets[COPY].load(SeqCst), &mut [$(pack($parameter)),*]))
+            }
 
-        Hook {
-            name: stringify!($name),
-            slot: $slot,
-            copies: [$name::<0> as _, $name::<1> as _, $name::<2> as _, $name::<3> as _],
-            targets: &TARGETS,
-        }
-    }};
+            Hook {
+                function: Function::of(&facts::$name),
+                slot: $slot,
+                invoke,
+                copies: [wrapper::<0> as _, wrapper::<1> as _, wrapper::<2> as _, wrapper::<3> as _],
+                targets: [const { AtomicPtr::new(ptr::null_mut()) }; COPIES],
+            }
+        };
+    };
 }
 
 macro_rules! root_hooks {
-    ($(
-        $(#[$doc:meta])*
-        fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
-            since: $since:tt, $(feature: $feature:literal,)? $(extension: $extension:literal,)?
-            $(errcode: $errcode:ident,)?
-        }
-    )*) => {
-        &[$(hook!(
-            $name($($parameter: $type),*) -> $result,
-            Some(offset_of!(cl_icd_dispatch, $name) / size_of::<usize>()),
-            [$($errcode)?]
-        )),*]
+    ($($(#[$doc:meta])* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
+        $(hook!($name $parameters -> $result, Some(offset_of!(cl_icd_dispatch, $name) / size_of::<usize>()));)*
+        pub static ALL: &[&Hook] = &[$(&$name),*];
     };
 }
 
@@ -153,7 +131,7 @@ macro_rules! extension_hooks {
         $(#[$attribute:meta])*
         mod $module:ident($extension:literal, $revisions:expr) {$(
             $(#[$doc:meta])*
-            fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
+            fn $name:ident $parameters:tt -> $result:ty {
                 $(feature: $feature:literal,)? pointer: $pointer:ident, slot: $slot:expr,
                 $(errcode: $errcode:ident,)?
             }
@@ -162,10 +140,18 @@ macro_rules! extension_hooks {
         &[$(Extension {
             name: $extension,
             revisions: $revisions,
-            hooks: &[$(hook!($name($($parameter: $type),*) -> $result, $slot, [$($errcode)?])),*],
+            hooks: &[$({
+                hook!($name $parameters -> $result, $slot);
+                &$name
+            }),*],
         }),*]
     };
 }
 
-pub static ROOT: &[Hook] = opencl_sys::with_functions!(root_hooks);
-pub static EXTENSIONS: &[Extension] = opencl_sys::with_extensions!(extension_hooks);
+pub mod root {
+    use super::*;
+
+    opencl_sys::with_functions!(root_hooks);
+}
+
+static EXTENSIONS: &[Extension] = opencl_sys::with_extensions!(extension_hooks);

@@ -1,27 +1,46 @@
-//! An OpenCL layer that counts and times every call, and finds objects that are never released.
+//! An OpenCL layer that refuses dead handles, says why calls fail, finds leaks, and logs and times calls.
 //!
-//! Name the shared library in `OPENCL_LAYERS`. It reports on standard error at exit.
+//! Name the shared library in `OPENCL_LAYERS`, `LD_PRELOAD` or `OPENCL_LIBRARY`. docs/finding-bugs.md
+//! has its variables and its output.
 //!
-//! | Variable | Effect |
+//! Each module uses only those below it. This file is what a loader sees.
+//!
+//! | Module | Holds |
 //! |---|---|
-//! | `TRACE_LAYER_LOG=1` | Also logs each call as it returns |
-//! | `TRACE_LAYER_FAIL=clCreateBuffer#2` | That call of that function fails with `CL_OUT_OF_RESOURCES`; without a number, every call |
-//!
-//! This file is what a loader sees. `hooks` expands one wrapper for each function, `trace` is what
-//! a wrapper does, and `objects` follows references.
+//! | `preloaded`, `hooks` | The exports, and a wrapper for each function, expanded from the crate's lists |
+//! | `intercept` | The way of one call through the layer |
+//! | `process` | Start, fork and exit |
+//! | `watch` | What is checked before a call, and noted after it |
+//! | `write` | The log, complaints and the report |
+//! | `explain` | Why a call failed |
+//! | `state` | What the layer remembers |
+//! | `call`, `function`, `clock`, `driver` | A call as data, what is known of its function, its time, and the layer's own calls |
 
-#![allow(non_snake_case, reason = "functions have their C names")]
+#![allow(non_snake_case, non_upper_case_globals, reason = "items have their C names")]
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    reason = "an unsafe function here needs one thing: the pointers and handles that it is given are valid, as \
+              OpenCL asks of the program"
+)]
 
 mod call;
+mod clock;
+mod driver;
+mod explain;
+mod function;
 mod hooks;
-mod lookup;
-mod objects;
-mod settings;
-mod trace;
+mod intercept;
+mod preloaded;
+mod process;
+mod state;
+mod watch;
+mod write;
 
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::{ptr, slice};
+
+opencl_exports::export!(crate::preloaded);
 
 #[unsafe(no_mangle)]
 unsafe extern "system" fn clGetLayerInfo(
@@ -59,20 +78,8 @@ unsafe extern "system" fn clInitLayer(
     table_ret: *mut *const cl_icd_dispatch,
 ) -> cl_int {
     // SAFETY: the loader's arguments.
-    let status = unsafe { clInitLayerWithProperties(count, next, count_ret, table_ret, ptr::null()) };
-    if status == CL_SUCCESS && cfg!(not(target_os = "linux")) {
-        // SAFETY: the report makes no OpenCL call.
-        unsafe { libc::atexit(trace::report) };
-    }
-    status
+    unsafe { clInitLayerWithProperties(count, next, count_ret, table_ret, ptr::null()) }
 }
-
-/// Runs after every `atexit` handler, so that what a C++ program's static objects release at exit
-/// is not taken for a leak.
-#[cfg(target_os = "linux")]
-#[used]
-#[unsafe(link_section = ".fini_array")]
-static REPORT_AT_UNLOAD: extern "C" fn() = trace::report;
 
 /// The entry point that Khronos' loader uses.
 #[unsafe(no_mangle)]
@@ -92,8 +99,9 @@ unsafe extern "system" fn clInitLayerWithProperties(
     }
     // SAFETY: the loader's table has `count` slots, which may be fewer than `cl_icd_dispatch` has.
     let next = unsafe { slice::from_raw_parts(next.cast(), count as usize) };
+    driver::use_table(next);
     let table = hooks::table_over(next).leak();
-    trace::start();
+    process::session();
     // SAFETY: neither is null.
     unsafe {
         *count_ret = count;
@@ -102,8 +110,8 @@ unsafe extern "system" fn clInitLayerWithProperties(
     CL_SUCCESS
 }
 
+/// The report waits for the end of the process, which may load the loader again.
 #[unsafe(no_mangle)]
 extern "system" fn clDeinitLayer() -> cl_int {
-    trace::report();
     CL_SUCCESS
 }

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod histogram;
+mod layer;
 mod library;
 mod table;
 
@@ -22,6 +23,8 @@ enum Part {
     Callbacks,
     /// The histogram sample beside CUB, NumPy, boost-histogram and fast-histogram
     Histogram(histogram::Options),
+    /// What the trace layer adds to a call, beside Intel's intercept layer
+    Layer(layer::Options),
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -29,9 +32,11 @@ pub fn run(options: &Options) -> Result<()> {
         Some(Part::Crate) => library::run(),
         Some(Part::Callbacks) => callbacks::run(),
         Some(Part::Histogram(options)) => histogram::run(options),
+        Some(Part::Layer(options)) => layer::run(options),
         None => {
             library::run()?;
             callbacks::run()?;
+            layer::run(&layer::Options::default())?;
             histogram::run(&histogram::Options::default())
         }
     }

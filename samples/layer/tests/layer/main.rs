@@ -2,13 +2,22 @@
 
 #![allow(unsafe_op_in_unsafe_fn)]
 
+mod dead_handles;
+mod device_time;
+mod imports;
+mod lab;
+mod log;
 mod other_programs;
+mod processes;
+mod reasons;
 mod reports;
 
-use test_support::{Setup, cdylib};
+use test_support::{Runtime, Setup, cdylib};
 
+/// CUDA's loader has no layers, so on NVIDIA's driver the library is preloaded.
 fn traced(setup: Setup) -> Setup {
-    setup.env("OPENCL_LAYERS", cdylib("trace_layer"))
+    let variable = if setup.has(Runtime::Nvidia) { "LD_PRELOAD" } else { "OPENCL_LAYERS" };
+    setup.env(variable, cdylib("trace_layer"))
 }
 
 /// The calls and the failures that a report gives for `function`.
@@ -20,3 +29,14 @@ fn totals(report: &str, function: &str) -> Option<(u64, u64)> {
         _ => None,
     })
 }
+
+/// Every line of the layer's but its table of calls, without the prefix.
+fn findings(output: &str) -> Vec<&str> {
+    let lines = output.lines().filter_map(|line| Some(line.split_once("trace-layer: ")?.1));
+    let is_table =
+        |line: &&str| line.split_whitespace().next().is_some_and(|it| it == "calls" || it.parse::<u64>().is_ok());
+    lines.filter(|line| !is_table(line)).collect()
+}
+
+/// All the findings for a program with no mistake.
+const CLEAN: [&str; 1] = ["live objects: 0"];

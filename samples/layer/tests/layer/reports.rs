@@ -1,102 +1,130 @@
 //! What the layer reports for programs whose faults are known.
 
-use crate::{totals, traced};
+use crate::lab::*;
+use crate::{CLEAN, findings, totals};
 use opencl_sys::*;
 use std::ptr::{null, null_mut};
-use test_support::{Runtime, Setup, Status, test_driver, with_each_loader};
+use test_support::{Runtime, Setup, test_driver, with_each_loader};
 
-#[derive(Clone, Copy)]
-struct Start {
-    platform: cl_platform_id,
-    device: cl_device_id,
-    context: cl_context,
-}
-
-/// The layer's output for a program that runs `body` with a context on each platform.
-fn output(setup: Setup, body: impl Fn(Start)) -> String {
-    let outcome = traced(setup).outcome(|| unsafe {
-        let (mut platforms, mut count) = ([null_mut(); 2], 0);
-        clGetPlatformIDs(2, platforms.as_mut_ptr(), &mut count);
-        for &platform in &platforms[..count as usize] {
-            let mut device = null_mut();
-            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut());
-            let context = clCreateContext(null(), 1, &device, None, null_mut(), null_mut());
-            body(Start { platform, device, context });
-            assert_eq!(clReleaseContext(context), CL_SUCCESS);
-        }
-    });
-    assert_eq!(outcome.status, Status::Passed, "{outcome}");
-    outcome.output
-}
-
-/// The report's lines about objects, without their addresses, sorted.
-fn findings(output: &str) -> Vec<String> {
-    let (_, rest) = output.split_once("trace-layer: live objects: ").expect(output);
-    let without_address =
-        |line: &str| Vec::from_iter(line.split(' ').skip(1).filter(|word| !word.starts_with("0x"))).join(" ");
-    let mut lines = Vec::from_iter(rest.lines().skip(1).map(without_address));
-    lines.sort();
-    let live = lines.iter().filter(|line| line.starts_with("never")).count();
-    assert_eq!(rest.lines().next(), Some(live.to_string().as_str()), "{output}");
-    lines
+/// The report's lines about objects, up to their example.
+fn groups(output: &str) -> Vec<&str> {
+    findings(output).into_iter().map(|line| line.split(';').next().unwrap()).collect()
 }
 
 #[test]
-fn planted_leaks_are_reported() {
+fn leaks_are_grouped_by_kind_and_function() {
     for setup in with_each_loader([test_driver("")]) {
-        let output = output(setup, |Start { device, context, .. }| unsafe {
-            let [freed, kept] = [(); 2].map(|()| clCreateBuffer(context, 0, 4, null_mut(), null_mut()));
+        let output = output(setup, |lab @ Lab { device, context, queue, .. }| unsafe {
+            let [freed, kept, _] = [4, 100, 1000].map(|size| lab.buffer(size));
             clRetainMemObject(kept);
             clReleaseMemObject(freed);
+            lab.image(8, 2);
             clRetainDevice(device);
-            let queue = clCreateCommandQueue(context, device, 0, null_mut());
-            clEnqueueMarkerWithWaitList(queue, 0, null(), &mut null_mut());
-            clReleaseCommandQueue(queue);
+            let mut event = null_mut();
+            clEnqueueMarkerWithWaitList(queue, 0, null(), &mut event);
+            println!("event: {event:p}, made in line {}.", line!() - 1);
             let program = clCreateProgramWithBuiltInKernels(context, 1, &device, c"add_constant".as_ptr(), null_mut());
             clCreateKernelsInProgram(program, 2, [null_mut(), 8 as _].as_mut_ptr(), null_mut());
-            // The kernel's own reference keeps this from crashing.
-            clReleaseProgram(program);
             clReleaseProgram(program);
         });
         let expected = [
-            "never released: cl_event from clEnqueueMarkerWithWaitList, references: 1",
-            "never released: cl_kernel from clCreateKernelsInProgram, references: 1",
-            "never released: cl_mem from clCreateBuffer, references: 2",
-            "released more often than seen acquired: cl_program by clReleaseProgram",
+            "live objects: 5",
+            "never released: 2 cl_mem from clCreateBuffer, 1100 bytes, references: 3",
+            "never released: 1 cl_mem from clCreateImage, 64 bytes, references: 1",
+            "never released: 1 cl_event from clEnqueueMarkerWithWaitList, references: 1",
+            "never released: 1 cl_kernel from clCreateKernelsInProgram, references: 1",
         ];
-        assert_eq!(findings(&output), expected, "{output}");
+        assert_eq!(groups(&output), expected, "{output}");
+        let printed =
+            output.split_once("event: ").and_then(|(_, rest)| rest.split_once('.')?.0.split_once(", made in line "));
+        let ((event, line), found) = (printed.unwrap(), findings(&output)[3]);
+        assert!(found.contains(&format!("; it is {event}, made in ")), "{output}");
+        assert!(found.ends_with(&format!("(reports.rs:{line})")), "{output}");
+    }
+}
+
+#[test]
+fn a_leak_has_a_backtrace_on_request_however_late_it_comes() {
+    #[inline(never)]
+    unsafe fn forgetful(lab: Lab) {
+        lab.buffer(8);
+    }
+    let output = output(test_driver("").env("TRACE_LAYER_BACKTRACE", "1"), |lab| unsafe {
+        (0..300).for_each(|_| _ = clReleaseMemObject(lab.buffer(4)));
+        forgetful(lab);
+        lab.buffer(4);
+    });
+    let (forgotten, other) = output.split_once("never released: 1 cl_mem from clCreateBuffer, 4 bytes").expect(&output);
+    let (_, forgotten) = forgotten.split_once("never released: 1 cl_mem from clCreateBuffer, 8 bytes").expect(&output);
+    let frames = findings(forgotten);
+    assert!(frames[0].starts_with("    in ") && frames[0].contains("buffer (lab.rs:"), "{output}");
+    assert!(frames[1].contains("::forgetful (reports.rs:") && !other.contains("forgetful"), "{output}");
+}
+
+#[test]
+fn mappings_that_are_never_unmapped_are_listed() {
+    for setup in real_drivers() {
+        let output = output(setup, |lab @ Lab { queue, .. }| unsafe {
+            let (buffer, image) = (lab.buffer(1024), lab.image(8, 8));
+            let map =
+                || clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 256, 0, null(), null_mut(), null_mut());
+            let [first, ..] = [map(), map(), map()];
+            assert_eq!(clEnqueueUnmapMemObject(queue, buffer, first, 0, null(), null_mut()), CL_SUCCESS);
+            let (origin, region, read) = ([0, 0, 0].as_ptr(), [4, 2, 1].as_ptr(), CL_MAP_READ);
+            clEnqueueMapImage(
+                queue,
+                image,
+                CL_TRUE,
+                read,
+                origin,
+                region,
+                &mut 0,
+                &mut 0,
+                0,
+                null(),
+                null_mut(),
+                null_mut(),
+            );
+            assert_eq!([buffer, image].map(|object| clReleaseMemObject(object)), [0; 2]);
+        });
+        let expected = [
+            "live objects: 0",
+            "never unmapped: 2 mapping from clEnqueueMapBuffer, 512 bytes",
+            "never unmapped: 1 mapping from clEnqueueMapImage, 32 bytes",
+        ];
+        assert_eq!(groups(&output), expected, "{output}");
     }
 }
 
 #[test]
 fn allocations_sub_devices_and_extensions_objects_are_followed() {
     for setup in with_each_loader(Setup::each(&[Runtime::Pocl7])) {
-        let output = output(setup.env("POCL_CPU_MAX_CU_COUNT", "2"), |Start { platform, device, context }| unsafe {
-            let usm = ext::intel_unified_shared_memory::Functions::load(platform).unwrap();
-            let commands = ext::khr_command_buffer::Functions::load(platform).unwrap();
-            let queue = clCreateCommandQueue(context, device, 0, null_mut());
-            let [mut svm, _] = [(); 2].map(|()| clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0));
-            let [host, _] = [(); 2].map(|()| usm.clHostMemAllocINTEL(context, null(), 64, 0, null_mut()));
-            let [buffer, _] = [(); 2].map(|()| commands.clCreateCommandBufferKHR(1, &queue, null(), null_mut()));
-            let (equally, mut parts) = ([CL_DEVICE_PARTITION_EQUALLY, 1, 0], [null_mut(); 2]);
-            let statuses = [
-                clCreateSubDevices(device, equally.as_ptr(), 2, parts.as_mut_ptr(), null_mut()),
-                clReleaseDevice(parts[0]),
-                clEnqueueSVMFree(queue, 1, &mut svm, None, null_mut(), 0, null(), null_mut()),
-                clFinish(queue),
-                usm.clMemBlockingFreeINTEL(context, host),
-                commands.clReleaseCommandBufferKHR(buffer),
-                clReleaseCommandQueue(queue),
-            ];
-            assert_eq!(statuses, [CL_SUCCESS; 7]);
-        });
+        let output =
+            output(setup.env("POCL_CPU_MAX_CU_COUNT", "2"), |Lab { platform, device, context, queue }| unsafe {
+                let usm = ext::intel_unified_shared_memory::Functions::load(platform).unwrap();
+                let commands = ext::khr_command_buffer::Functions::load(platform).unwrap();
+                let [mut svm, _] = [(); 2].map(|()| clSVMAlloc(context, CL_MEM_READ_WRITE, 64, 0));
+                let [host, _] = [(); 2].map(|()| usm.clHostMemAllocINTEL(context, null(), 64, 0, null_mut()));
+                let [buffer, _] = [(); 2].map(|()| commands.clCreateCommandBufferKHR(1, &queue, null(), null_mut()));
+                let (equally, mut parts) = ([CL_DEVICE_PARTITION_EQUALLY, 1, 0], [null_mut(); 2]);
+                let statuses = [
+                    clCreateSubDevices(device, equally.as_ptr(), 2, parts.as_mut_ptr(), null_mut()),
+                    clReleaseDevice(parts[0]),
+                    clEnqueueSVMFree(queue, 1, &mut svm, None, null_mut(), 0, null(), null_mut()),
+                    clFinish(queue),
+                    usm.clMemBlockingFreeINTEL(context, host),
+                    commands.clReleaseCommandBufferKHR(buffer),
+                ];
+                assert_eq!(statuses, [CL_SUCCESS; 6]);
+            });
         let expected = [
-            "never released: allocation from clHostMemAllocINTEL, references: 1",
-            "never released: allocation from clSVMAlloc, references: 1",
-            "never released: cl_command_buffer_khr from clCreateCommandBufferKHR, references: 1",
-            "never released: cl_device_id from clCreateSubDevices, references: 1",
+            "live objects: 4",
+            "never released: 1 allocation from clHostMemAllocINTEL, 64 bytes, references: 1",
+            "never released: 1 allocation from clSVMAlloc, 64 bytes, references: 1",
+            "never released: 1 cl_command_buffer_khr from clCreateCommandBufferKHR, references: 1",
+            "never released: 1 cl_device_id from clCreateSubDevices, references: 1",
         ];
-        assert_eq!(findings(&output), expected, "{output}");
+        assert_eq!(groups(&output), expected, "{output}");
     }
 }
 
@@ -104,22 +132,27 @@ fn allocations_sub_devices_and_extensions_objects_are_followed() {
 fn each_platform_keeps_its_own_extension_function() {
     let options = "extensions=cl_khr_create_command_queue";
     for setup in with_each_loader([test_driver(&format!("{options}; {options}"))]) {
-        let output = output(setup, |Start { platform, device, context }| unsafe {
-            let functions = ext::khr_create_command_queue::Functions::load(platform).unwrap();
-            let queue = functions.clCreateCommandQueueWithPropertiesKHR(context, device, null(), null_mut());
-            assert_eq!(clReleaseCommandQueue(queue), CL_SUCCESS);
+        let output = output(setup, |_| unsafe {
+            let mut platforms = [null_mut(); 2];
+            clGetPlatformIDs(2, platforms.as_mut_ptr(), null_mut());
+            for lab in platforms.map(|platform| Lab::on(platform)) {
+                let functions = ext::khr_create_command_queue::Functions::load(lab.platform).unwrap();
+                let queue =
+                    functions.clCreateCommandQueueWithPropertiesKHR(lab.context, lab.device, null(), null_mut());
+                assert_eq!(clReleaseCommandQueue(queue), CL_SUCCESS);
+                lab.close();
+            }
         });
         assert_eq!(totals(&output, "clCreateCommandQueueWithPropertiesKHR"), Some((2, 0)), "{output}");
-        assert_eq!(findings(&output), [""; 0]);
+        assert_eq!(findings(&output), CLEAN);
     }
 }
 
 #[test]
 fn a_provisional_function_is_wrapped_only_at_a_known_revision() {
     for (revision, expected) in [("0.9.0", None), ("0.9.5", Some((1, 1)))] {
-        let output = output(test_driver(&format!("extensions=cl_khr_command_buffer@{revision}")), |start| unsafe {
-            let address =
-                clGetExtensionFunctionAddressForPlatform(start.platform, c"clCreateCommandBufferKHR".as_ptr());
+        let output = output(test_driver(&format!("extensions=cl_khr_command_buffer@{revision}")), |lab| unsafe {
+            let address = clGetExtensionFunctionAddressForPlatform(lab.platform, c"clCreateCommandBufferKHR".as_ptr());
             let create: clCreateCommandBufferKHR_t = std::mem::transmute(address);
             assert!(create(0, null(), null(), null_mut()).is_null());
         });
@@ -130,7 +163,7 @@ fn a_provisional_function_is_wrapped_only_at_a_known_revision() {
 #[test]
 fn calls_are_counted_logged_and_failed_on_request() {
     let setup = test_driver("").env("TRACE_LAYER_LOG", "1").env("TRACE_LAYER_FAIL", "clCreateBuffer#2");
-    let output = output(setup, |Start { context, .. }| unsafe {
+    let output = output(setup, |Lab { context, .. }| unsafe {
         let mut status = 1;
         assert!(clCreateBuffer(context, 0, 0, null_mut(), null_mut()).is_null());
         assert!(clCreateBuffer(context, 0, 4, null_mut(), &mut status).is_null());
@@ -139,31 +172,26 @@ fn calls_are_counted_logged_and_failed_on_request() {
         assert_eq!(status, CL_SUCCESS);
     });
     assert_eq!(totals(&output, "clCreateBuffer"), Some((3, 2)), "{output}");
-    let log = Vec::from_iter(output.lines().filter(|line| line.contains("clCreateBuffer(")));
-    assert!(
-        log[0].ends_with("flags=0, size=0, host_ptr=null, errcode_ret=null) -> null CL_INVALID_BUFFER_SIZE"),
-        "{output}"
-    );
-    assert!(log[1].ends_with("-> null CL_OUT_OF_RESOURCES") && log[2].ends_with(" CL_SUCCESS"), "{output}");
+    let results =
+        Vec::from_iter(output.lines().filter_map(|line| line.strip_prefix("trace-layer:   clCreateBuffer -> ")));
+    assert_eq!(results[..2], ["null CL_INVALID_BUFFER_SIZE", "null CL_OUT_OF_RESOURCES"], "{output}");
+    assert!(results[2].ends_with(" CL_SUCCESS"), "{output}");
 }
 
+/// Against the same call by the system's clock, with room for a pause between the layer's readings.
 #[test]
-fn a_misspelt_fault_is_named() {
-    let output = output(test_driver("").env("TRACE_LAYER_FAIL", "clFinnish"), |_| {});
-    assert!(output.contains("ignoring TRACE_LAYER_FAIL=clFinnish: no such function"), "{output}");
-}
-
-#[test]
-fn threads_that_reuse_each_other_s_addresses_leave_nothing() {
-    let output = output(test_driver(""), |start| {
-        let context = start.context as usize;
-        let churn = move || {
-            (0..5000).for_each(|_| unsafe {
-                assert_eq!(clReleaseEvent(clCreateUserEvent(context as _, null_mut())), CL_SUCCESS)
-            })
-        };
-        [(); 8].map(|()| std::thread::spawn(churn)).into_iter().for_each(|thread| thread.join().unwrap());
+fn the_time_in_a_call_is_in_milliseconds() {
+    extern "system" fn pause(_: cl_mem, _: *mut std::ffi::c_void) {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    let output = output(test_driver(""), |lab| unsafe {
+        let (buffer, start) = (lab.buffer(4), std::time::Instant::now());
+        clSetMemObjectDestructorCallback(buffer, Some(pause), null_mut());
+        clReleaseMemObject(buffer);
+        println!("{} ms at most", start.elapsed().as_secs_f64() * 1e3);
     });
-    assert_eq!(totals(&output, "clCreateUserEvent"), Some((40_000, 0)), "{output}");
-    assert_eq!(findings(&output), [""; 0]);
+    let number = |end, word| -> f64 {
+        output.lines().find(|line| line.ends_with(end)).unwrap().split_whitespace().nth(word).unwrap().parse().unwrap()
+    };
+    assert!((25.0..2.0 * number("at most", 0)).contains(&number("clReleaseMemObject", 3)), "{output}");
 }

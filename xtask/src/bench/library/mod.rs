@@ -135,7 +135,7 @@ fn stripped_bytes(binding: Binding) -> Result<i64> {
 }
 
 /// Measures the subjects in turns, so that a busy moment hits all alike.
-fn medians<T: Copy, const N: usize>(subjects: [T; N], measure: impl Fn(T) -> Result<f64>) -> Result<[f64; N]> {
+pub fn medians<T: Copy, const N: usize>(subjects: [T; N], measure: impl Fn(T) -> Result<f64>) -> Result<[f64; N]> {
     let mut samples = [[0.0; ROUNDS]; N];
     for round in 0..ROUNDS {
         for (samples, subject) in samples.iter_mut().zip(subjects) {

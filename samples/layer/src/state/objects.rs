@@ -1,0 +1,292 @@
+//! The objects of a process, living and lately dead, by address.
+//!
+//! Drivers use addresses again. So a release is noted before the driver hears of it, and a new object
+//! replaces the record at its address.
+
+use super::peek::{Look, Tables};
+use super::record::{Kind, Record, Tenure};
+use super::shards::{All, Shards, spread};
+use super::sites::Site;
+use crate::call::Handle;
+use opencl_sys::facts::Object;
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::iter::successors;
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
+
+/// The dead that each shard remembers at least. Twice as many fit a table of 256 without its growing.
+const REMEMBERED: u32 = 48;
+const CACHE_BITS: u32 = 10;
+/// The longest chain is image, sub-buffer, buffer, context, and then sub-devices.
+const GENERATIONS: u32 = 8;
+
+/// Why a handle must not reach the driver.
+#[derive(Clone, Copy)]
+pub enum Flaw {
+    Dead(History),
+    /// Released once too often, while its children or a callback keep it alive.
+    NotHeld(History),
+    OtherKind(History),
+    NoObject,
+}
+
+#[derive(Clone, Copy)]
+pub struct History {
+    pub kind: Kind,
+    pub made: Option<Site>,
+    pub released: Option<Site>,
+}
+
+impl From<&Record> for History {
+    fn from(record: &Record) -> Self {
+        Self { kind: record.kind, made: record.made, released: record.released }
+    }
+}
+
+#[derive(Default)]
+struct Shard {
+    /// A box tends to lie beside its object, and leaves the table small enough for the processor's cache.
+    records: FxHashMap<Handle, Box<Record>>,
+    deaths: u32,
+    next_sweep: usize,
+}
+
+impl Shard {
+    /// Drops the oldest dead whenever the shard has doubled, which keeps memory flat at a constant
+    /// cost for each object.
+    #[cold]
+    fn sweep(&mut self) {
+        let deaths = self.deaths;
+        self.records.retain(|_, record| {
+            let is_recent = deaths.wrapping_sub(record.died) < REMEMBERED;
+            record.is_held() || (record.tenure == Tenure::Counted && (is_recent || record.may_have_children()))
+        });
+        self.next_sweep = 2 * self.records.len().max(REMEMBERED as usize);
+    }
+}
+
+pub struct Objects {
+    shards: Shards<Shard>,
+    /// For each kind, handles that are known to be good, so that most checks take no lock. A slot is
+    /// written only under the lock of its handle's shard.
+    cache: Box<[AtomicUsize]>,
+    /// The same for root devices, whose references are not counted.
+    root_devices: [AtomicUsize; 16],
+    /// A bit for each kind that the program can make without the layer's seeing it.
+    unseen_kinds: AtomicU32,
+    tables: Tables,
+}
+
+impl Default for Objects {
+    fn default() -> Self {
+        // The pages of the kinds that a program does not use are never touched.
+        let zeros = Box::into_raw(vec![0_usize; Kind::COUNT << CACHE_BITS].into_boxed_slice());
+        Self {
+            shards: Shards::default(),
+            // SAFETY: the two types are laid out alike.
+            cache: unsafe { Box::from_raw(zeros as *mut [AtomicUsize]) },
+            root_devices: Default::default(),
+            unseen_kinds: 0.into(),
+            tables: Tables::default(),
+        }
+    }
+}
+
+impl Objects {
+    #[inline]
+    fn slot(&self, handle: Handle, kind: Kind) -> &AtomicUsize {
+        &self.cache[kind.index() << CACHE_BITS | spread(handle, CACHE_BITS)]
+    }
+
+    #[inline]
+    fn uncache(&self, handle: Handle, kind: Kind) {
+        if self.is_surely_good(handle, kind) {
+            self.slot(handle, kind).store(0, Relaxed);
+        }
+    }
+
+    #[inline]
+    pub fn is_surely_good(&self, handle: Handle, kind: Kind) -> bool {
+        self.slot(handle, kind).load(Relaxed) == handle
+    }
+
+    #[inline]
+    fn is_root_device(&self, handle: Handle, kind: Kind) -> bool {
+        kind == Kind::Handle(Object::Device) && self.root_devices[spread(handle, 4)].load(Relaxed) == handle
+    }
+
+    /// `body` holds a lock, so it must call neither the driver nor these methods.
+    #[inline]
+    pub fn with<R>(&self, handle: Handle, body: impl FnOnce(&mut Record) -> R) -> Option<R> {
+        self.shards.lock(handle).records.get_mut(&handle).map(|record| body(record))
+    }
+
+    /// A program's or a queue's [`answers_unasked`](super::record::Details::answers_unasked). `find_out` is
+    /// given its context, and no lock is held meanwhile.
+    pub fn answers_unasked(&self, handle: Handle, find_out: impl FnOnce(Handle) -> bool) -> bool {
+        let known = self.with(handle, |record| (record.details().answers_unasked, record.owner));
+        let answers = known.is_none_or(|(known, context)| known.unwrap_or_else(|| find_out(context)));
+        self.with(handle, |record| record.details().answers_unasked = Some(answers));
+        answers
+    }
+
+    /// Notes a handle that the driver has just given out.
+    #[inline]
+    pub fn add(&self, handle: Handle, new: Record) {
+        let mut shard = self.shards.lock(handle);
+        if shard.records.len() >= shard.next_sweep {
+            shard.sweep();
+        }
+        let (kind, tenure) = (new.kind, new.tenure);
+        match shard.records.entry(handle) {
+            Entry::Vacant(entry) => drop(entry.insert(Box::new(new))),
+            Entry::Occupied(entry) => match entry.into_mut() {
+                // A default device queue is handed out again, and two devices may use one address.
+                old if old.references > 0 && old.kind == kind => old.references += new.references,
+                old => {
+                    self.uncache(handle, old.kind);
+                    **old = new;
+                }
+            },
+        }
+        self.slot(handle, kind).store(handle, Relaxed);
+        if tenure == Tenure::Permanent && kind == Kind::Handle(Object::Device) {
+            self.root_devices[spread(handle, 4)].store(handle, Relaxed);
+        }
+    }
+
+    /// Learns from a live object what objects look like.
+    pub fn learn(&self, handle: Handle, object: Object) {
+        self.tables.learn(handle, object == Object::Platform);
+    }
+
+    pub fn expect_unseen(&self, kind: Kind) {
+        self.unseen_kinds.fetch_or(1 << kind.index(), Relaxed);
+    }
+
+    /// Null is left to the driver.
+    #[inline]
+    pub fn check(&self, handle: Handle, kind: Kind) -> Result<(), Flaw> {
+        if handle == 0 || self.is_surely_good(handle, kind) { Ok(()) } else { self.look_up(handle, kind) }
+    }
+
+    #[inline(never)]
+    fn look_up(&self, handle: Handle, kind: Kind) -> Result<(), Flaw> {
+        let found = self.with(handle, |record| {
+            if record.kind == kind && (record.references > 0 || record.tenure != Tenure::Counted) {
+                self.slot(handle, kind).store(handle, Relaxed);
+                return None;
+            }
+            Some((History::from(&*record), record.tenure, record.is_held(), record.was_wiped))
+        });
+        match found {
+            Some(None) => Ok(()),
+            None | Some(Some((_, Tenure::Unseen, ..))) => match self.tables.look(handle) {
+                Look::NoObject => Err(Flaw::NoObject),
+                _ => self.adopt(handle, kind),
+            },
+            Some(Some((history, _, is_held, was_wiped))) => match is_held || self.is_kept_alive(handle) {
+                true if history.kind == kind => Ok(()),
+                true => Err(Flaw::OtherKind(history)),
+                false if self.may_be_reborn(handle, kind, history.kind, was_wiped) => self.adopt(handle, kind),
+                false => Err(Flaw::Dead(history)),
+            },
+        }
+    }
+
+    /// Whether an object that the layer did not see made may have taken a dead one's address.
+    fn may_be_reborn(&self, handle: Handle, kind: Kind, dead_kind: Kind, was_wiped: bool) -> bool {
+        // Queries hand these out too.
+        let is_listed = kind != dead_kind && matches!(kind, Kind::Handle(Object::Platform | Object::Device));
+        let is_expected = is_listed || self.unseen_kinds.load(Relaxed) & 1 << kind.index() != 0;
+        match self.tables.look(handle) {
+            Look::NoObject => false,
+            Look::LikeAnObject => is_expected || (was_wiped && kind == dead_kind),
+            Look::Unknown => is_expected,
+        }
+    }
+
+    fn adopt(&self, handle: Handle, kind: Kind) -> Result<(), Flaw> {
+        self.expect_unseen(kind);
+        self.add(handle, Record::new(kind, Tenure::Unseen, None));
+        Ok(())
+    }
+
+    /// Children are not counted, which would make all threads write to their context's record. They
+    /// are searched for, in the rare case that a released handle is used.
+    fn is_kept_alive(&self, handle: Handle) -> bool {
+        let keeps = |child: Handle| {
+            let mut line =
+                successors(Some(child), |it| self.with(*it, |record| record.owner)).take(GENERATIONS as usize);
+            self.with(child, |record| record.is_held()) == Some(true)
+                && line.any(|it| self.with(it, |record| record.owners().any(|owner| owner == handle)) == Some(true))
+        };
+        match self.with(handle, |record| record.may_have_children().then_some(record.keeper)).flatten() {
+            None => return false,
+            Some(keeper) if keeps(keeper) => return true,
+            Some(_) => {}
+        }
+        let keeper = self.find_descendant(handle);
+        keeper.inspect(|keeper| _ = self.with(handle, |record| record.keeper = *keeper)).is_some()
+    }
+
+    fn find_descendant(&self, handle: Handle) -> Option<Handle> {
+        let all = self.shards.lock_all();
+        let mut held = all.iter().flat_map(|shard| &shard.records).filter(|(_, record)| record.is_held());
+        held.find(|(_, record)| descends(&all, record, handle, GENERATIONS)).map(|(child, _)| *child)
+    }
+
+    #[inline]
+    pub fn retain(&self, handle: Handle, kind: Kind) {
+        if !self.is_root_device(handle, kind) {
+            self.with(handle, |record| {
+                if record.tenure == Tenure::Counted && record.kind == kind {
+                    record.references = record.references.saturating_add(1);
+                }
+            });
+        }
+    }
+
+    /// Takes a reference from a handle that has passed [`check`](Self::check). If that was the last,
+    /// returns a number for the death.
+    #[inline]
+    pub fn release(&self, handle: Handle, kind: Kind, site: Site) -> Result<Option<u32>, Flaw> {
+        if self.is_root_device(handle, kind) {
+            return Ok(None);
+        }
+        let Shard { records, deaths, .. } = &mut *self.shards.lock(handle);
+        let Some(record) = records.get_mut(&handle).filter(|it| it.tenure == Tenure::Counted && it.kind == kind) else {
+            return Ok(None);
+        };
+        record.references = record.references.checked_sub(1).ok_or_else(|| Flaw::NotHeld((&**record).into()))?;
+        if record.references > 0 {
+            return Ok(None);
+        }
+        *deaths = deaths.wrapping_add(1);
+        (record.released, record.died) = (Some(site), *deaths);
+        self.uncache(handle, kind);
+        Ok(Some(*deaths))
+    }
+
+    /// Looks at an object that the driver has just been told to release. If its memory holds no object
+    /// now, one that is there later is a new one.
+    #[cold]
+    pub fn view_remains(&self, handle: Handle, death: u32) {
+        if self.tables.look(handle) == Look::NoObject {
+            self.with(handle, |record| record.was_wiped = record.references == 0 && record.died == death);
+        }
+    }
+
+    /// What `body` makes of each object that the program still holds.
+    pub fn live<R>(&self, body: impl Fn(Handle, &Record) -> R) -> Vec<R> {
+        let all = self.shards.lock_all();
+        let records = all.iter().flat_map(|shard| &shard.records);
+        records.filter(|(_, record)| record.references > 0).map(|(handle, record)| body(*handle, record)).collect()
+    }
+}
+
+fn descends(all: &All<Shard>, record: &Record, ancestor: Handle, generations: u32) -> bool {
+    let through =
+        |owner| all.of(owner).records.get(&owner).is_some_and(|it| descends(all, it, ancestor, generations - 1));
+    generations > 0 && record.owners().any(|owner| owner == ancestor || through(owner))
+}

@@ -1,0 +1,6 @@
+//! What the layer says.
+
+pub mod complaint;
+pub mod log;
+pub mod report;
+mod values;
