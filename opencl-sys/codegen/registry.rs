@@ -6,11 +6,13 @@ use super::model::Item;
 const REGISTRY: &str = "https://registry.khronos.org/OpenCL";
 
 /// The first and last revision of an extension that are known to share its signatures, if not all do.
+/// If the last is below the first, only those between them differ.
 const SAME_SIGNATURES: &[(&str, u32, u32)] = &[
     ("cl_khr_command_buffer", pack(0, 9, 5), pack(2, 0, 0) - 1),
     ("cl_khr_command_buffer_multi_device", pack(0, 9, 0), pack(0, 9, 2)),
     ("cl_khr_command_buffer_mutable_dispatch", pack(0, 9, 2), pack(0, 9, 5)),
-    ("cl_ext_buffer_device_address", pack(1, 0, 2), pack(2, 0, 0) - 1),
+    // 1.0.0 and 1.0.1 take a pointer to the address. PoCL 7.1 says 0.9.1, and takes the address.
+    ("cl_ext_buffer_device_address", pack(1, 0, 2), pack(1, 0, 0) - 1),
 ];
 
 /// Extensions that the core specification covers, so that each function has a reference page.
@@ -53,7 +55,7 @@ pub fn advertised_as(extension: &str) -> &str {
 
 /// The revisions whose signatures are those of the headers' `revision`, if not all of them are.
 pub fn compatible_revisions(extension: &str, revision: u32, beta: bool) -> Option<(u32, u32)> {
-    let known =
-        (SAME_SIGNATURES.iter()).find(|&&(name, first, last)| name == extension && (first..=last).contains(&revision));
+    let holds = |first: u32, last: u32| revision.wrapping_sub(first) <= last.wrapping_sub(first);
+    let known = SAME_SIGNATURES.iter().find(|&&(name, first, last)| name == extension && holds(first, last));
     known.map(|&(_, first, last)| (first, last)).or(beta.then_some((revision, revision)))
 }

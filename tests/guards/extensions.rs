@@ -21,6 +21,21 @@ fn with_these_extensions() -> Vec<Setup> {
     with_each_loader(Setup::each(&[Runtime::Intel, Runtime::Pocl7]))
 }
 
+/// Only revisions 1.0.0 and 1.0.1 take a pointer to the address. PoCL 7.1 says 0.9.1.
+#[test]
+fn device_addresses_are_refused_only_where_their_signature_differs() {
+    on_each(Setup::each(&[Runtime::Pocl7]), |_| {
+        assert_eq!(load!(ext_buffer_device_address, Session::first().platform).err(), None);
+    });
+    let platforms = ["1.0.0", "1.0.1", "1.0.2"].map(|at| format!("extensions=cl_ext_buffer_device_address@{at}"));
+    on_each(under_loaders(&[&platforms.join("; ")]), |_| {
+        let [first, second] = [0, 1].map(|patch| Some(Reason::OtherRevision(CL_MAKE_VERSION(1, 0, patch))));
+        let reasons = [0, 1, 2].map(|index| load!(ext_buffer_device_address, platform(index)).err());
+        // The test driver lacks the function, which shows only once the revision has passed.
+        assert_eq!(reasons, [first, second, Some(Reason::NoFunctions)]);
+    });
+}
+
 #[test]
 fn what_is_not_advertised_is_refused() {
     let configuration =

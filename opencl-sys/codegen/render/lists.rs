@@ -34,8 +34,8 @@ const EXTENSIONS_DOC: &str = r#"
 ///
 /// Like [`with_functions`], but turn on `beta` too, and drop each module's attributes: its `cfg`
 /// names this crate's features. A module has its name in `ext`, the name that drivers advertise, and
-/// the first and last revision with these signatures if not all have them. A function has its
-/// pointer type and its index in `cl_icd_dispatch`.
+/// the first and last revision with these signatures if not all have them (a last below the first
+/// means all but those between). A function has its pointer type and its index in `cl_icd_dispatch`.
 ///
 /// ```
 /// macro_rules! names {

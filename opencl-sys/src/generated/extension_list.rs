@@ -5,8 +5,8 @@
 ///
 /// Like [`with_functions`], but turn on `beta` too, and drop each module's attributes: its `cfg`
 /// names this crate's features. A module has its name in `ext`, the name that drivers advertise, and
-/// the first and last revision with these signatures if not all have them. A function has its
-/// pointer type and its index in `cl_icd_dispatch`.
+/// the first and last revision with these signatures if not all have them (a last below the first
+/// means all but those between). A function has its pointer type and its index in `cl_icd_dispatch`.
 ///
 /// ```
 /// macro_rules! names {
@@ -920,7 +920,7 @@ macro_rules! with_extensions {
         }
 
         /// Extension `cl_ext_buffer_device_address`.
-        mod ext_buffer_device_address("cl_ext_buffer_device_address", Some((0x400002, 0x7FFFFF))) {
+        mod ext_buffer_device_address("cl_ext_buffer_device_address", Some((0x400002, 0x3FFFFF))) {
             /// Sets a kernel's `global` pointer to an address from `CL_MEM_DEVICE_ADDRESS_EXT`, with any offset.
             ///
             /// Extension `cl_ext_buffer_device_address`.

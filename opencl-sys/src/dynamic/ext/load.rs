@@ -174,9 +174,10 @@ fn advertiser(
         return Ok(platform);
     };
     let reported = platform.revisions(extension);
-    match reported.iter().find(|revision| !(first..=last).contains(revision)) {
+    // A range that ends below its start wraps round: it names the few revisions that differ.
+    match reported.iter().find(|revision| revision.wrapping_sub(first) > last.wrapping_sub(first)) {
         Some(other) => Err(Reason::OtherRevision(*other)),
-        None if reported.is_empty() => Err(Reason::UnknownRevision),
+        None if reported.is_empty() && first <= last => Err(Reason::UnknownRevision),
         None => Ok(platform),
     }
 }
