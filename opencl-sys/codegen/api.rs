@@ -68,6 +68,10 @@ impl Api {
         self.values.get(ty).into_iter().flatten().map(|at| &self.items[*at]).collect()
     }
 
+    pub fn takes(&self, ty: &str, constant: &Item) -> bool {
+        self.values(ty).iter().any(|value| value.name() == constant.name())
+    }
+
     /// `ty`, what it is an alias of, and so on.
     pub fn aliases<'a>(&'a self, ty: &'a str) -> impl Iterator<Item = &'a str> {
         std::iter::successors(Some(ty), |ty| match (*ty, self.item(ty).map(|item| &item.declaration.kind)) {

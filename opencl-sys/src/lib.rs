@@ -44,10 +44,10 @@
 //! | Loading, and why it failed | [`load`], [`load_from`], [`is_available`] | `dynamic` |
 //! | What a platform can do | [`supports`], [`platform_version`], [`device_version`] | `dynamic` |
 //! | Extensions' functions | [`ext`], [`platform_of`] | `dynamic`; `beta` for provisional ones |
-//! | Typed queries, kernel arguments, callbacks | `info`, `args`, `callback` | `util` |
-//! | Enumerations and flags by name | `names` | `names` |
+//! | Typed queries, kernel arguments, callbacks | [`info`, `args`, `callback`](manual::util) | `util` |
+//! | Enumerations and flags by name | [`names`](manual::features#names-for-values) | `names` |
 //! | Each parameter's role, as data | `facts` | `facts` |
-//! | Plain `extern` declarations | `linked` | `link` |
+//! | Plain `extern` declarations | [`linked`](manual::loading#linking-instead) | `link` |
 #![cfg_attr(not(feature = "dynamic"), no_std)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The generated docs link to all that the default features show.

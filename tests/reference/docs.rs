@@ -66,7 +66,11 @@ fn each_root_function_says_what_its_signature_hides() {
         let (safety, errors) = safety.split_once("# Errors").unwrap_or((safety, ""));
         for pointer in function.parameters.iter().filter(|each| each.role != Role::Value || each.ty == Type::Callback) {
             let line = safety.split("\n- ").find(|line| line.starts_with(&format!("`{}`:", pointer.name)));
-            assert!(line.is_some_and(|line| line.contains("null")), "{name} says nothing of {}", pointer.name);
+            assert!(
+                line.is_some_and(|line| line.to_lowercase().contains("null")),
+                "{name} says nothing of {}",
+                pointer.name
+            );
         }
         let has_status = function.result == Type::Named(&opencl_sys::names::status)
             || function.parameters.iter().any(|parameter| parameter.name == "errcode_ret");

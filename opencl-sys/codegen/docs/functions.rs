@@ -24,7 +24,7 @@ pub fn brief(api: &Api, function: &Item) -> String {
 pub fn paragraphs(api: &Api, function: &Item) -> Vec<String> {
     let facts = api.function_facts(function);
     let parameters = roles::parameters(api, function, &facts);
-    let mut origin = function.origin.to_string();
+    let mut origin = super::linked(&function.origin);
     origin.extend(facts.deprecated.iter().map(|(version, by)| format!(" Deprecated in {version}; replaced by {by}.")));
     origin += &format!(" [Reference]({})", registry::function_page(function));
 
@@ -71,6 +71,7 @@ fn describe(parameter: &Parameter) -> Option<String> {
     append(&mut text, " ", &facts.says);
     let null = match parameter.null() {
         Some("") => "May be null.".to_owned(),
+        Some(when) if when.starts_with("exactly") => format!("Null {when}."),
         Some(when) => format!("May be null {when}."),
         None if parameter.role != Role::Value || parameter.is_callback() => "Not null.".to_owned(),
         None => String::new(),

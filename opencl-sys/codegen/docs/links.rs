@@ -1,13 +1,22 @@
 //! The facts write C names bare. This sets them as code, and links them.
 
 use super::super::api::Api;
-use super::super::model::{Item, module_of};
+use super::super::model::{Item, Origin, module_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
     Linked,
+    /// For a page that only `beta` shows, which can link to provisional items too.
+    Provisional,
     /// For the lists, which other crates expand.
     Plain,
+}
+
+impl Style {
+    /// For the page of an item from there.
+    pub fn of(origin: &Origin) -> Self {
+        if origin.beta { Self::Provisional } else { Self::Linked }
+    }
 }
 
 /// The constant that holds an extension's name, and its description.
@@ -33,7 +42,7 @@ pub fn mark_up(api: &Api, text: &str, style: Style) -> String {
 fn name(api: &Api, word: &str, style: Style) -> Option<String> {
     let item = api.item(word).or_else(|| extension(api, word))?;
     // The default features show no provisional item, and a link to one would be dead.
-    if style == Style::Plain || item.origin.beta {
+    if style == Style::Plain || (item.origin.beta && style == Style::Linked) {
         return Some(format!("`{word}`"));
     }
     Some(match (item.signature(), &item.origin.extension) {

@@ -5,7 +5,7 @@ mod links;
 
 use super::api::Api;
 use super::constant_types::matches;
-use super::model::{Item, Kind, Member, module_of};
+use super::model::{Item, Kind, Member, Origin, module_of};
 use super::registry;
 pub use functions::brief;
 pub use links::{Style, mark_up};
@@ -64,14 +64,14 @@ pub fn summary(api: &Api, item: &Item) -> Option<String> {
 /// The item's whole doc.
 pub fn text(api: &Api, item: &Item) -> String {
     let mut paragraphs = Vec::from_iter(summary(api, item));
-    let mut origin = item.origin.to_string();
+    let mut origin = linked(&item.origin);
     origin.extend(api.promoted(item).map(|core| format!(" The core's name is {}.", core.name())));
     match (&item.declaration.kind, &item.origin.extension) {
         (Kind::Function(_), _) => paragraphs.extend(functions::paragraphs(api, item)),
         (Kind::Constant { .. }, Some(name)) if item.name().ends_with("_EXTENSION_NAME") => {
             return extension(api, name, &origin);
         }
-        (Kind::Constant { ty, .. }, _) => paragraphs.extend(uses(api, item, ty).into_iter().chain([origin])),
+        (Kind::Constant { .. }, _) => paragraphs.extend(uses(api, item).into_iter().chain([origin])),
         _ => {
             paragraphs.push(origin);
             paragraphs.extend(table(api, "Values", &api.values(item.name())));
@@ -80,21 +80,30 @@ pub fn text(api: &Api, item: &Item) -> String {
     paragraphs.join("\n\n")
 }
 
+/// An origin with its extension's name bare, which makes that a link.
+fn linked(origin: &Origin) -> String {
+    origin.to_string().replace('`', "")
+}
+
 /// What a constant is the query of, or the key for.
-fn uses(api: &Api, constant: &Item, ty: &str) -> Vec<String> {
+fn uses(api: &Api, constant: &Item) -> Vec<String> {
     let mut uses = Vec::new();
     if let Some((answer, _)) = api.query(constant) {
-        let takes = |member: &Member| {
-            member.name == "param_name"
-                && (member.ty == ty || api.values(&member.ty).iter().any(|value| value.name() == constant.name()))
-        };
+        let takes = |member: &Member| member.name == "param_name" && api.takes(&member.ty, constant);
         let function = api.functions().find(|function| function.parameters().iter().any(takes));
         let function = function.map_or("the extension", Item::name);
         uses.push(format!("A query of {function}. The answer is {}.", in_words(answer)));
     }
     if let Some((value, line)) = api.key(constant) {
         let meaning = if uses.is_empty() { String::new() } else { format!(" {line}") };
-        uses.push(format!("In a property list, it is followed by {}.{meaning}", in_words(value)));
+        let list = |member: &Member| {
+            let element = member.ty.strip_prefix("*const ").filter(|element| api.is_property_list(element));
+            element.is_some_and(|element| api.takes(element, constant))
+        };
+        let function = api.functions().find(|function| function.parameters().iter().any(list));
+        let list =
+            function.map_or("a property list".to_owned(), |function| format!("the properties of {}", function.name()));
+        uses.push(format!("In {list}, it is followed by {}.{meaning}", in_words(value)));
     }
     uses
 }
@@ -140,9 +149,8 @@ pub fn extension(api: &Api, name: &str, origin: &str) -> String {
     let items: Vec<&Item> = items.filter(|item| item.topic != "extension_names").collect();
     if items.iter().any(|item| item.signature().is_some()) {
         let (module, page) = (module_of(name), registry::extension_page(name));
-        paragraphs.push(format!(
-            "`ext::{module}::Functions::load` gives a platform's table of its functions. [Specification]({page})"
-        ));
+        let load = format!("[`ext::{module}::Functions::load`](crate::ext::{module}::Functions::load)");
+        paragraphs.push(format!("{load} gives a platform's table of its functions. [Specification]({page})"));
     }
     paragraphs.extend(tables(api, &items));
     paragraphs.join("\n\n")

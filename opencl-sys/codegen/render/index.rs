@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::super::api::Api;
 use super::super::docs::{self, Style};
 use super::super::facts::Topic;
-use super::super::model::{Item, Kind, module_of};
+use super::super::model::{Item, Kind, Origin, module_of};
 
 pub fn topics(api: &Api) -> String {
     // A type's page lists its values.
@@ -33,8 +33,8 @@ pub fn topics(api: &Api) -> String {
 pub fn extension_docs(api: &Api) -> String {
     let mut text =
         "\n/// The doc of a module of `ext`, or of one of its functions.\nmacro_rules! extension_doc {\n".to_owned();
-    let mut arm = |name: &str, doc: String| {
-        text += &format!("    ({name}) => {{ r#\"{}\"# }};\n", docs::mark_up(api, &doc, Style::Linked));
+    let mut arm = |name: &str, doc: String, origin: &Origin| {
+        text += &format!("    ({name}) => {{ r#\"{}\"# }};\n", docs::mark_up(api, &doc, Style::of(origin)));
     };
     let mut modules = BTreeSet::new();
     for function in api.functions() {
@@ -42,9 +42,9 @@ pub fn extension_docs(api: &Api) -> String {
             continue;
         };
         if modules.insert(extension) {
-            arm(&module_of(extension), docs::extension(api, extension, &function.origin.to_string()));
+            arm(&module_of(extension), docs::extension(api, extension, &function.origin.to_string()), &function.origin);
         }
-        arm(function.name(), docs::text(api, function));
+        arm(function.name(), docs::text(api, function), &function.origin);
     }
     text + "}\n"
 }

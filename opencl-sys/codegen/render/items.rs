@@ -7,7 +7,7 @@ use super::lists::signature;
 
 pub fn definition(api: &Api, item: &Item) -> String {
     let name = item.name();
-    let comment = |text: &str| docs::comment(api, text, Style::Linked);
+    let comment = |text: &str| docs::comment(api, text, Style::of(&item.origin));
     if let Kind::Function(declared) = &item.declaration.kind {
         let origin = &item.origin;
         return format!(

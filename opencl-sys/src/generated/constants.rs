@@ -475,7 +475,7 @@ pub const CL_DEVICE_PLATFORM: cl_device_info = 0x1031;
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_fp_config`].
 ///
-/// Extension `cl_khr_fp64`.
+/// Extension [`cl_khr_fp64`](CL_KHR_FP64_EXTENSION_NAME).
 pub const CL_DEVICE_DOUBLE_FP_CONFIG: cl_device_info = 0x1032;
 
 /// The length of a `half` vector that suits the device best, or 0 if it lacks the type.
@@ -1007,29 +1007,29 @@ pub const CL_CONTEXT_NUM_DEVICES: cl_context_info = 0x1083;
 
 /// The platform to make the context on.
 ///
-/// In a property list, it is followed by a [`cl_platform_id`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a [`cl_platform_id`].
 ///
 /// OpenCL 1.0.
 pub const CL_CONTEXT_PLATFORM: cl_context_properties = 0x1084;
 
 /// Whether the program, and not the driver, synchronizes with graphics APIs. It cannot be used with OpenGL.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a [`cl_bool`].
 ///
 /// OpenCL 1.2.
 pub const CL_CONTEXT_INTEROP_USER_SYNC: cl_context_properties = 0x1085;
 
 /// Makes as many sub-devices as fit, each with this many compute units.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of [`clCreateSubDevices`](crate::clCreateSubDevices), it is followed by a [`cl_uint`].
 ///
 /// OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_EQUALLY: cl_device_partition_property = 0x1086;
 
 /// Makes a sub-device for each count of compute units.
 ///
-/// In a property list, it is followed by any number of [`cl_uint`], then
-/// [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`].
+/// In the properties of [`clCreateSubDevices`](crate::clCreateSubDevices), it is followed by any number of
+/// [`cl_uint`], then [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`].
 ///
 /// OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_BY_COUNTS: cl_device_partition_property = 0x1087;
@@ -1041,7 +1041,8 @@ pub const CL_DEVICE_PARTITION_BY_COUNTS_LIST_END: cl_device_partition_property =
 
 /// Makes a sub-device for each NUMA node or shared cache.
 ///
-/// In a property list, it is followed by a [`cl_device_affinity_domain`].
+/// In the properties of [`clCreateSubDevices`](crate::clCreateSubDevices), it is followed by a
+/// [`cl_device_affinity_domain`].
 ///
 /// OpenCL 1.2.
 pub const CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN: cl_device_partition_property = 0x1088;
@@ -1122,7 +1123,8 @@ pub const CL_QUEUE_REFERENCE_COUNT: cl_command_queue_info = 0x1092;
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo). The answer is a
 /// [`cl_command_queue_properties`].
 ///
-/// In a property list, it is followed by a [`cl_command_queue_properties`]. It sets them.
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_command_queue_properties`]. It sets them.
 ///
 /// OpenCL 1.0.
 pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
@@ -1131,8 +1133,9 @@ pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
 ///
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo). The answer is a [`cl_uint`].
 ///
-/// In a property list, it is followed by a [`cl_uint`]. It sets the size, up to
-/// [`CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`], and needs [`CL_QUEUE_ON_DEVICE`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_uint`]. It sets the size, up to [`CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`], and needs
+/// [`CL_QUEUE_ON_DEVICE`].
 ///
 /// OpenCL 2.0.
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
@@ -1291,7 +1294,7 @@ pub const CL_RGBx: cl_channel_order = 0x10BC;
 
 /// One channel: depth.
 ///
-/// Extension `cl_khr_depth_images`.
+/// Extension [`cl_khr_depth_images`](CL_KHR_DEPTH_IMAGES_EXTENSION_NAME).
 pub const CL_DEPTH: cl_channel_order = 0x10BD;
 
 /// Red, green and blue in sRGB, which kernels read as linear.
@@ -1672,7 +1675,8 @@ pub const CL_SAMPLER_CONTEXT: cl_sampler_info = 0x1151;
 ///
 /// A query of [`clGetSamplerInfo`](crate::clGetSamplerInfo). The answer is a [`cl_bool`].
 ///
-/// In a property list, it is followed by a [`cl_bool`]. The default is [`CL_TRUE`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_bool`]. The default is [`CL_TRUE`].
 ///
 /// OpenCL 1.0.
 pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
@@ -1681,7 +1685,8 @@ pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
 ///
 /// A query of [`clGetSamplerInfo`](crate::clGetSamplerInfo). The answer is a [`cl_addressing_mode`].
 ///
-/// In a property list, it is followed by a [`cl_addressing_mode`]. The default is [`CL_ADDRESS_CLAMP`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_addressing_mode`]. The default is [`CL_ADDRESS_CLAMP`].
 ///
 /// OpenCL 1.0.
 pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
@@ -1690,14 +1695,16 @@ pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
 ///
 /// A query of [`clGetSamplerInfo`](crate::clGetSamplerInfo). The answer is a [`cl_filter_mode`].
 ///
-/// In a property list, it is followed by a [`cl_filter_mode`]. The default is [`CL_FILTER_NEAREST`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_filter_mode`]. The default is [`CL_FILTER_NEAREST`].
 ///
 /// OpenCL 1.0.
 pub const CL_SAMPLER_FILTER_MODE: cl_sampler_info = 0x1154;
 
 /// What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_filter_mode`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_filter_mode`].
 ///
 /// OpenCL 2.0.
 pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_properties = 0x1155;
@@ -1705,7 +1712,8 @@ pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_properties = 0x1155;
 /// The lowest level of detail that a sampler uses, with
 /// [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_float`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_float`].
 ///
 /// OpenCL 2.0.
 pub const CL_SAMPLER_LOD_MIN: cl_sampler_properties = 0x1156;
@@ -1713,7 +1721,8 @@ pub const CL_SAMPLER_LOD_MIN: cl_sampler_properties = 0x1156;
 /// The highest level of detail that a sampler uses, with
 /// [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_float`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_float`].
 ///
 /// OpenCL 2.0.
 pub const CL_SAMPLER_LOD_MAX: cl_sampler_properties = 0x1157;

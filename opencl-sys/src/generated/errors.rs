@@ -324,239 +324,240 @@ pub const CL_MAX_SIZE_RESTRICTION_EXCEEDED: cl_int = -72;
 
 /// The properties name no OpenGL context that this platform can share with, as when it runs on another device.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: cl_int = -1000;
 
 /// The EGL image or fence is invalid, or the memory object was not made from one.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_INVALID_EGL_OBJECT_KHR: cl_int = -1093;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_EGL_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1092;
 
 /// The Direct3D 10 device cannot share with the context's devices.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_D3D10_DEVICE_KHR: cl_int = -1002;
 
 /// The Direct3D 10 resource is of the wrong kind or device, or is already shared.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_D3D10_RESOURCE_KHR: cl_int = -1003;
 
 /// The shared object was acquired twice.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR: cl_int = -1004;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1005;
 
 /// The Direct3D 11 device cannot share with the context's devices.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_D3D11_DEVICE_KHR: cl_int = -1006;
 
 /// The Direct3D 11 resource is of the wrong kind or device, or is already shared.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_D3D11_RESOURCE_KHR: cl_int = -1007;
 
 /// The shared object was acquired twice.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR: cl_int = -1008;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR: cl_int = -1009;
 
 /// The media adapter cannot share with the context's devices.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_DX9_MEDIA_ADAPTER_KHR: cl_int = -1010;
 
 /// The media surface is of the wrong kind or adapter.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_DX9_MEDIA_SURFACE_KHR: cl_int = -1011;
 
 /// The shared object was acquired twice.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR: cl_int = -1012;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR: cl_int = -1013;
 
 /// The Direct3D 9 device cannot share with the context's devices.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_DX9_DEVICE_INTEL: cl_int = -1010;
 
 /// The Direct3D 9 surface is of the wrong kind or device, or is already shared.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_DX9_RESOURCE_INTEL: cl_int = -1011;
 
 /// The shared object was acquired twice.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL: cl_int = -1012;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL: cl_int = -1013;
 
 /// The VA-API display cannot share with the context's devices.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL: cl_int = -1098;
 
 /// The VA-API surface is of the wrong kind or display, or is already shared.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_VA_API_MEDIA_SURFACE_INTEL: cl_int = -1099;
 
 /// The shared object was acquired twice.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL: cl_int = -1100;
 
 /// The shared object was used or released without being acquired.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL: cl_int = -1101;
 
 /// The handle is no command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_INVALID_COMMAND_BUFFER_KHR: cl_int = -1138;
 
 /// A list of sync points and its count disagree, or a point is not of this command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: cl_int = -1139;
 
 /// The queue's properties do not suit the command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: cl_int = -1140;
 
 /// The handle is no mutable command of this command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_INVALID_MUTABLE_COMMAND_KHR: cl_int = -1141;
 
 /// No driver is installed, or there is no OpenCL library at all.
 ///
-/// Extension `cl_khr_icd`.
+/// Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME).
 pub const CL_PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
 
 /// The context has been ended by
 /// [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()).
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 pub const CL_CONTEXT_TERMINATED_KHR: cl_int = -1121;
 
 /// The device cannot be split further in that way.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_FAILED_EXT: cl_int = -1057;
 
 /// The counts ask for more compute units than the device has.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_INVALID_PARTITION_COUNT_EXT: cl_int = -1058;
 
 /// A compute unit is named that does not exist, or twice.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_INVALID_PARTITION_NAME_EXT: cl_int = -1059;
 
 /// The gralloc object was used without being acquired.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_GRALLOC_RESOURCE_NOT_ACQUIRED_IMG: cl_int = 0x40D4;
 
 /// The memory object was not made from a gralloc allocation.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_INVALID_GRALLOC_OBJECT_IMG: cl_int = 0x40D5;
 
 /// The handle is no semaphore.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_INVALID_SEMAPHORE_KHR: cl_int = -1142;
 
 /// An event's status: its kernel ended itself and reported failure.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM: cl_int = -1108;
 
 /// The handle is no accelerator.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_INVALID_ACCELERATOR_INTEL: cl_int = -1094;
 
 /// The type of accelerator is unknown.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_INVALID_ACCELERATOR_TYPE_INTEL: cl_int = -1095;
 
 /// The accelerator's descriptor is invalid.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL: cl_int = -1096;
 
 /// No device of the context has that type of accelerator.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL: cl_int = -1097;
 
 /// An event's status: [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG())
 /// cancelled its command.
 ///
-/// Extension `cl_img_cancel_command`.
+/// Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME).
 pub const CL_CANCELLED_IMG: cl_int = -1126;
 
 /// The CGL context is invalid.
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 pub const CL_INVALID_GL_CONTEXT_APPLE: cl_int = -1000;
 
 /// An event's status, as good as [`CL_COMPLETE`]: a memory error occurred and was corrected.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
 
 /// An event's status: the command failed, being on the device during a page fault.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_PAGE_FAULT_IMG: cl_int = -1127;
 
 /// An event's status: a safety mechanism found a fault.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_SAFETY_FAULT_IMG: cl_int = -1128;
 
 /// An event's status: the command failed in some other way.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_GENERAL_FAULT_IMG: cl_int = -1129;
 
 /// An event's status: a memory error occurred that could not be corrected.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_ECC_UNRECOVERED_IMG: cl_int = -1130;
 
 pub(crate) static STATUS_NAMES: &[(cl_int, &str)] = &[

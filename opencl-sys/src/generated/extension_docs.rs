@@ -7,7 +7,7 @@ macro_rules! extension_doc {
 
 Extension `cl_khr_gl_sharing`.
 
-`ext::khr_gl_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
+[`ext::khr_gl_sharing::Functions::load`](crate::ext::khr_gl_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
 
 # Functions
 
@@ -64,7 +64,7 @@ If there is none, it succeeds with an answer of 0 bytes.
 
 - `param_name`: One of [`cl_gl_context_info`].
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
 
 # Safety
 
@@ -85,7 +85,7 @@ It returns [`CL_SUCCESS`], or:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
 
 # Safety
 
@@ -109,7 +109,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - `target`: The texture's target, such as `GL_TEXTURE_2D`; for a cube map, one face.
 - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
-Extension `cl_khr_gl_sharing`, from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
 
 # Safety
 
@@ -134,7 +134,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
 
 # Safety
 
@@ -156,7 +156,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clGetGLObjectInfo) => { r#"Tells which OpenGL object a memory object was made from.
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
 
 # Safety
 
@@ -176,7 +176,7 @@ It returns [`CL_SUCCESS`], or:
 
 - `param_name`: One of [`cl_gl_texture_info`].
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
 
 # Safety
 
@@ -197,13 +197,13 @@ It returns [`CL_SUCCESS`], or:
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - OpenGL's work on them is complete, as after `glFinish`, unless the device has [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME) and that OpenGL context is current on this thread. OpenGL leaves them alone until they are released.
 
@@ -223,13 +223,13 @@ It returns [`CL_SUCCESS`], or:
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - OpenGL uses them only once the command is complete, as after [`clFinish`](crate::clFinish), unless the device has [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME) and that OpenGL context is current on this thread.
 
@@ -251,7 +251,7 @@ It returns [`CL_SUCCESS`], or:
 - `target`: `GL_TEXTURE_2D`, `GL_TEXTURE_RECTANGLE`, or one face of a cube map.
 - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
-Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
 
 # Safety
 
@@ -278,7 +278,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 - `target`: `GL_TEXTURE_3D`.
 - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 
-Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
+Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). Deprecated in 1.2; replaced by [`clCreateFromGLTexture`](crate::clCreateFromGLTexture). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
 
 # Safety
 
@@ -303,7 +303,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 Extension `cl_khr_gl_event`.
 
-`ext::khr_gl_event::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
+[`ext::khr_gl_event::Functions::load`](crate::ext::khr_gl_event::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
 
 # Functions
 
@@ -326,7 +326,7 @@ Extension `cl_khr_gl_event`.
 
 No other command can wait for it. It holds a reference to the fence.
 
-Extension `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
+Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
 
 # Safety
 
@@ -346,7 +346,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_intel_sharing_format_query_gl`.
 
-`ext::intel_sharing_format_query_gl::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_gl::Functions::load`](crate::ext::intel_sharing_format_query_gl::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -355,7 +355,7 @@ Extension `cl_intel_sharing_format_query_gl`.
 | [`clGetSupportedGLTextureFormatsINTEL`](crate::ext::intel_sharing_format_query_gl::Functions::clGetSupportedGLTextureFormatsINTEL()) | Lists the internal formats of the OpenGL textures that a context can share. |"# };
     (clGetSupportedGLTextureFormatsINTEL) => { r#"Lists the internal formats of the OpenGL textures that a context can share.
 
-Extension `cl_intel_sharing_format_query_gl`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+Extension [`cl_intel_sharing_format_query_gl`](CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Safety
 
@@ -374,7 +374,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_egl_image`.
 
-`ext::khr_egl_image::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
+[`ext::khr_egl_image::Functions::load`](crate::ext::khr_egl_image::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
 
 # Functions
 
@@ -405,7 +405,7 @@ Extension `cl_khr_egl_image`.
 
 - `flags`: Access flags of [`cl_mem_flags`]. Only [`CL_MEM_READ_ONLY`], with or without [`CL_MEM_HOST_NO_ACCESS`], is sure to work.
 
-Extension `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
+Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
 
 # Safety
 
@@ -428,13 +428,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
+Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -451,13 +451,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
+Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -474,7 +474,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_egl_event`.
 
-`ext::khr_egl_event::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
+[`ext::khr_egl_event::Functions::load`](crate::ext::khr_egl_event::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
 
 # Functions
 
@@ -489,7 +489,7 @@ Extension `cl_khr_egl_event`.
 | [`CLeglSyncKHR`] | EGL's `EGLSyncKHR`: a fence. |"# };
     (clCreateEventFromEGLSyncKHR) => { r#"Creates an event that completes with an EGL fence, for the wait list of a call that acquires or releases.
 
-Extension `cl_khr_egl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
+Extension [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
 
 # Safety
 
@@ -509,7 +509,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_khr_d3d10_sharing`.
 
-`ext::khr_d3d10_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
+[`ext::khr_d3d10_sharing::Functions::load`](crate::ext::khr_d3d10_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
 
 # Functions
 
@@ -549,7 +549,7 @@ Extension `cl_khr_d3d10_sharing`.
 | [`CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR`] |  | The command that hands this API's shared objects back. |"# };
     (clGetDeviceIDsFromD3D10KHR) => { r#"Lists the devices that can share with a Direct3D 10 device or adapter.
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D10KHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D10KHR.html)
 
 # Safety
 
@@ -571,7 +571,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
 
 # Safety
 
@@ -592,7 +592,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
 
 # Safety
 
@@ -613,7 +613,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
 
 # Safety
 
@@ -632,13 +632,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueAcquireD3D10ObjectsKHR) => { r#"Takes shared objects over from Direct3D 10, so that later commands may use them.
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -653,13 +653,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseD3D10ObjectsKHR) => { r#"Hands shared objects back to Direct3D 10.
 
-Extension `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
+Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -676,7 +676,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_d3d10`.
 
-`ext::intel_sharing_format_query_d3d10::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_d3d10::Functions::load`](crate::ext::intel_sharing_format_query_d3d10::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -685,7 +685,7 @@ Extension `cl_intel_sharing_format_query_d3d10`.
 | [`clGetSupportedD3D10TextureFormatsINTEL`](crate::ext::intel_sharing_format_query_d3d10::Functions::clGetSupportedD3D10TextureFormatsINTEL()) | Lists the DXGI formats of the Direct3D 10 textures that a context can share. |"# };
     (clGetSupportedD3D10TextureFormatsINTEL) => { r#"Lists the DXGI formats of the Direct3D 10 textures that a context can share.
 
-Extension `cl_intel_sharing_format_query_d3d10`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+Extension [`cl_intel_sharing_format_query_d3d10`](CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Safety
 
@@ -704,7 +704,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_d3d11_sharing`.
 
-`ext::khr_d3d11_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
+[`ext::khr_d3d11_sharing::Functions::load`](crate::ext::khr_d3d11_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
 
 # Functions
 
@@ -744,7 +744,7 @@ Extension `cl_khr_d3d11_sharing`.
 | [`CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR`] |  | The command that hands this API's shared objects back. |"# };
     (clGetDeviceIDsFromD3D11KHR) => { r#"Lists the devices that can share with a Direct3D 11 device or adapter.
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D11KHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D11KHR.html)
 
 # Safety
 
@@ -766,7 +766,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
 
 # Safety
 
@@ -787,7 +787,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
 
 # Safety
 
@@ -808,7 +808,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
 
 # Safety
 
@@ -827,13 +827,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueAcquireD3D11ObjectsKHR) => { r#"Takes shared objects over from Direct3D 11, so that later commands may use them.
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -848,13 +848,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseD3D11ObjectsKHR) => { r#"Hands shared objects back to Direct3D 11.
 
-Extension `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
+Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -871,7 +871,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_d3d11`.
 
-`ext::intel_sharing_format_query_d3d11::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_d3d11::Functions::load`](crate::ext::intel_sharing_format_query_d3d11::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -880,7 +880,7 @@ Extension `cl_intel_sharing_format_query_d3d11`.
 | [`clGetSupportedD3D11TextureFormatsINTEL`](crate::ext::intel_sharing_format_query_d3d11::Functions::clGetSupportedD3D11TextureFormatsINTEL()) | Lists the DXGI formats of the Direct3D 11 textures that a context can share. |"# };
     (clGetSupportedD3D11TextureFormatsINTEL) => { r#"Lists the DXGI formats of the Direct3D 11 textures that a context can share.
 
-Extension `cl_intel_sharing_format_query_d3d11`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+Extension [`cl_intel_sharing_format_query_d3d11`](CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Safety
 
@@ -899,7 +899,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_dx9_media_sharing`.
 
-`ext::khr_dx9_media_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
+[`ext::khr_dx9_media_sharing::Functions::load`](crate::ext::khr_dx9_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
 
 # Functions
 
@@ -941,7 +941,7 @@ Extension `cl_khr_dx9_media_sharing`.
 | [`CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR`] |  | The command that hands this API's shared objects back. |"# };
     (clGetDeviceIDsFromDX9MediaAdapterKHR) => { r#"Lists the devices that can share with the given Direct3D 9 or DXVA adapters.
 
-Extension `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
+Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
 
 # Safety
 
@@ -964,7 +964,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
+Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
 
 # Safety
 
@@ -983,13 +983,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueAcquireDX9MediaSurfacesKHR) => { r#"Takes shared surfaces over from Direct3D 9, so that later commands may use them.
 
-Extension `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
+Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1004,13 +1004,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseDX9MediaSurfacesKHR) => { r#"Hands shared surfaces back to Direct3D 9.
 
-Extension `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
+Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1027,7 +1027,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_dx9_media_sharing`.
 
-`ext::intel_dx9_media_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+[`ext::intel_dx9_media_sharing::Functions::load`](crate::ext::intel_dx9_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Functions
 
@@ -1068,7 +1068,7 @@ Extension `cl_intel_dx9_media_sharing`.
 | [`CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL`] |  | The command that hands this API's shared objects back. |"# };
     (clGetDeviceIDsFromDX9INTEL) => { r#"Lists the devices that can share with a Direct3D 9 or DXVA device.
 
-Extension `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Safety
 
@@ -1090,7 +1090,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Safety
 
@@ -1110,13 +1110,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueAcquireDX9ObjectsINTEL) => { r#"Takes shared surfaces over from Direct3D 9, so that later commands may use them.
 
-Extension `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1131,13 +1131,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseDX9ObjectsINTEL) => { r#"Hands shared surfaces back to Direct3D 9.
 
-Extension `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1154,7 +1154,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_dx9`.
 
-`ext::intel_sharing_format_query_dx9::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_dx9::Functions::load`](crate::ext::intel_sharing_format_query_dx9::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -1163,7 +1163,7 @@ Extension `cl_intel_sharing_format_query_dx9`.
 | [`clGetSupportedDX9MediaSurfaceFormatsINTEL`](crate::ext::intel_sharing_format_query_dx9::Functions::clGetSupportedDX9MediaSurfaceFormatsINTEL()) | Lists the formats of the Direct3D 9 surfaces that a context can share. |"# };
     (clGetSupportedDX9MediaSurfaceFormatsINTEL) => { r#"Lists the formats of the Direct3D 9 surfaces that a context can share.
 
-Extension `cl_intel_sharing_format_query_dx9`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+Extension [`cl_intel_sharing_format_query_dx9`](CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Safety
 
@@ -1182,7 +1182,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_va_api`.
 
-`ext::intel_sharing_format_query_va_api::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_va_api::Functions::load`](crate::ext::intel_sharing_format_query_va_api::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -1191,7 +1191,7 @@ Extension `cl_intel_sharing_format_query_va_api`.
 | [`clGetSupportedVA_APIMediaSurfaceFormatsINTEL`](crate::ext::intel_sharing_format_query_va_api::Functions::clGetSupportedVA_APIMediaSurfaceFormatsINTEL()) | Lists the formats of the VA-API surfaces that a context can share. |"# };
     (clGetSupportedVA_APIMediaSurfaceFormatsINTEL) => { r#"Lists the formats of the VA-API surfaces that a context can share.
 
-Extension `cl_intel_sharing_format_query_va_api`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+Extension [`cl_intel_sharing_format_query_va_api`](CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Safety
 
@@ -1210,7 +1210,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_va_api_media_sharing`.
 
-`ext::intel_va_api_media_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+[`ext::intel_va_api_media_sharing::Functions::load`](crate::ext::intel_va_api_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Functions
 
@@ -1246,7 +1246,7 @@ Extension `cl_intel_va_api_media_sharing`.
 | [`CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL`] |  | The command that hands this API's shared objects back. |"# };
     (clGetDeviceIDsFromVA_APIMediaAdapterINTEL) => { r#"Lists the devices that can share with a VA-API display.
 
-Extension `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Safety
 
@@ -1268,7 +1268,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 
-Extension `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Safety
 
@@ -1287,13 +1287,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueAcquireVA_APIMediaSurfacesINTEL) => { r#"Takes shared surfaces over from VA-API, so that later commands may use them.
 
-Extension `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1308,13 +1308,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseVA_APIMediaSurfacesINTEL) => { r#"Hands shared surfaces back to VA-API.
 
-Extension `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1331,93 +1331,93 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Provisional extension `cl_khr_command_buffer`.
 
-`ext::khr_command_buffer::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
+[`ext::khr_command_buffer::Functions::load`](crate::ext::khr_command_buffer::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| `clCreateCommandBufferKHR` | Creates a command buffer: commands that are recorded once, and enqueued many times. |
-| `clFinalizeCommandBufferKHR` | Ends a command buffer's recording, so that it can be enqueued. |
-| `clRetainCommandBufferKHR` | Adds a reference to a command buffer. |
-| `clReleaseCommandBufferKHR` | Gives up a reference to a command buffer. |
-| `clEnqueueCommandBufferKHR` | Runs a finalized command buffer's commands. |
-| `clCommandBarrierWithWaitListKHR` | Records a barrier in a command buffer. |
-| `clCommandCopyBufferKHR` | Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer. |
-| `clCommandCopyBufferRectKHR` | Records what [`clEnqueueCopyBufferRect`](crate::clEnqueueCopyBufferRect) does in a command buffer. |
-| `clCommandCopyBufferToImageKHR` | Records what [`clEnqueueCopyBufferToImage`](crate::clEnqueueCopyBufferToImage) does in a command buffer. |
-| `clCommandCopyImageKHR` | Records what [`clEnqueueCopyImage`](crate::clEnqueueCopyImage) does in a command buffer. |
-| `clCommandCopyImageToBufferKHR` | Records what [`clEnqueueCopyImageToBuffer`](crate::clEnqueueCopyImageToBuffer) does in a command buffer. |
-| `clCommandFillBufferKHR` | Records what [`clEnqueueFillBuffer`](crate::clEnqueueFillBuffer) does in a command buffer. |
-| `clCommandFillImageKHR` | Records what [`clEnqueueFillImage`](crate::clEnqueueFillImage) does in a command buffer. |
-| `clCommandNDRangeKernelKHR` | Records a kernel's launch in a command buffer, with the arguments that are set now. |
-| `clGetCommandBufferInfoKHR` | Answers a query about a command buffer, such as its state. |
-| `clCommandSVMMemcpyKHR` | Records what [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does in a command buffer. |
-| `clCommandSVMMemFillKHR` | Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer. |
+| [`clCreateCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clCreateCommandBufferKHR()) | Creates a command buffer: commands that are recorded once, and enqueued many times. |
+| [`clFinalizeCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clFinalizeCommandBufferKHR()) | Ends a command buffer's recording, so that it can be enqueued. |
+| [`clRetainCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clRetainCommandBufferKHR()) | Adds a reference to a command buffer. |
+| [`clReleaseCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clReleaseCommandBufferKHR()) | Gives up a reference to a command buffer. |
+| [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()) | Runs a finalized command buffer's commands. |
+| [`clCommandBarrierWithWaitListKHR`](crate::ext::khr_command_buffer::Functions::clCommandBarrierWithWaitListKHR()) | Records a barrier in a command buffer. |
+| [`clCommandCopyBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferKHR()) | Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer. |
+| [`clCommandCopyBufferRectKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferRectKHR()) | Records what [`clEnqueueCopyBufferRect`](crate::clEnqueueCopyBufferRect) does in a command buffer. |
+| [`clCommandCopyBufferToImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferToImageKHR()) | Records what [`clEnqueueCopyBufferToImage`](crate::clEnqueueCopyBufferToImage) does in a command buffer. |
+| [`clCommandCopyImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyImageKHR()) | Records what [`clEnqueueCopyImage`](crate::clEnqueueCopyImage) does in a command buffer. |
+| [`clCommandCopyImageToBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyImageToBufferKHR()) | Records what [`clEnqueueCopyImageToBuffer`](crate::clEnqueueCopyImageToBuffer) does in a command buffer. |
+| [`clCommandFillBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandFillBufferKHR()) | Records what [`clEnqueueFillBuffer`](crate::clEnqueueFillBuffer) does in a command buffer. |
+| [`clCommandFillImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandFillImageKHR()) | Records what [`clEnqueueFillImage`](crate::clEnqueueFillImage) does in a command buffer. |
+| [`clCommandNDRangeKernelKHR`](crate::ext::khr_command_buffer::Functions::clCommandNDRangeKernelKHR()) | Records a kernel's launch in a command buffer, with the arguments that are set now. |
+| [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()) | Answers a query about a command buffer, such as its state. |
+| [`clCommandSVMMemcpyKHR`](crate::ext::khr_command_buffer::Functions::clCommandSVMMemcpyKHR()) | Records what [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does in a command buffer. |
+| [`clCommandSVMMemFillKHR`](crate::ext::khr_command_buffer::Functions::clCommandSVMMemFillKHR()) | Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| `cl_device_command_buffer_capabilities_khr` | What a device's command buffers can do, as bits. |
-| `cl_command_buffer_khr` | The handle of a command buffer: recorded commands that can be enqueued many times. |
-| `cl_sync_point_khr` | A command of a command buffer, for later ones to wait for. |
-| `cl_command_buffer_info_khr` | A query of `clGetCommandBufferInfoKHR`. |
-| `cl_command_buffer_state_khr` | How far a command buffer has got. |
-| `cl_command_buffer_properties_khr` | A key or value in the list that a command buffer is created with. |
-| `cl_command_buffer_flags_khr` | How a command buffer may be used, as bits. |
-| `cl_command_properties_khr` | A key or value in the list that a command is recorded with. |
-| `cl_mutable_command_khr` | The handle of a recorded launch that can be changed. It lives as long as its command buffer. |
+| [`cl_device_command_buffer_capabilities_khr`] | What a device's command buffers can do, as bits. |
+| [`cl_command_buffer_khr`] | The handle of a command buffer: recorded commands that can be enqueued many times. |
+| [`cl_sync_point_khr`] | A command of a command buffer, for later ones to wait for. |
+| [`cl_command_buffer_info_khr`] | A query of [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). |
+| [`cl_command_buffer_state_khr`] | How far a command buffer has got. |
+| [`cl_command_buffer_properties_khr`] | A key or value in the list that a command buffer is created with. |
+| [`cl_command_buffer_flags_khr`] | How a command buffer may be used, as bits. |
+| [`cl_command_properties_khr`] | A key or value in the list that a command is recorded with. |
+| [`cl_mutable_command_khr`] | The handle of a recorded launch that can be changed. It lives as long as its command buffer. |
 
 # Constants
 
 | Name | Answer | Meaning |
 |---|---|---|
-| `CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR` | `cl_device_command_buffer_capabilities_khr` | What its command buffers can do. |
-| `CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR` | `cl_command_queue_properties` | The properties that a command buffer's queue may have. |
-| `CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR` | `cl_command_queue_properties` | The properties that a command buffer's queue must have. |
-| `CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR` |  | Recorded kernels can call `printf`. |
-| `CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR` |  | Recorded kernels can enqueue others. |
-| `CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR` |  | A command buffer can have `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`. |
-| `CL_COMMAND_BUFFER_FLAGS_KHR` |  | How the command buffer may be used. |
-| `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR` |  | The command buffer may be in use several times at once. |
-| `CL_INVALID_COMMAND_BUFFER_KHR` |  | The handle is no command buffer. |
-| `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR` |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
-| `CL_INCOMPATIBLE_COMMAND_QUEUE_KHR` |  | The queue's properties do not suit the command buffer. |
-| `CL_COMMAND_BUFFER_QUEUES_KHR` | `[cl_command_queue]` | The queues that the command buffer was created with. |
-| `CL_COMMAND_BUFFER_NUM_QUEUES_KHR` | `cl_uint` | How many queues the command buffer has. |
-| `CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR` | `cl_uint` | The command buffer's references, for finding leaks. |
-| `CL_COMMAND_BUFFER_STATE_KHR` | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-| `CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR` | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
-| `CL_COMMAND_BUFFER_CONTEXT_KHR` | `cl_context` | The command buffer's context. |
-| `CL_COMMAND_BUFFER_STATE_RECORDING_KHR` |  | It takes commands, and cannot be enqueued yet. |
-| `CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR` |  | It can be enqueued. |
-| `CL_COMMAND_COMMAND_BUFFER_KHR` |  | The command of `clEnqueueCommandBufferKHR`. |"# };
+| [`CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`] | `cl_device_command_buffer_capabilities_khr` | What its command buffers can do. |
+| [`CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`] | `cl_command_queue_properties` | The properties that a command buffer's queue may have. |
+| [`CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`] | `cl_command_queue_properties` | The properties that a command buffer's queue must have. |
+| [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`] |  | Recorded kernels can call `printf`. |
+| [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`] |  | Recorded kernels can enqueue others. |
+| [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`] |  | A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`]. |
+| [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. |
+| [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be in use several times at once. |
+| [`CL_INVALID_COMMAND_BUFFER_KHR`] |  | The handle is no command buffer. |
+| [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`] |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
+| [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`] |  | The queue's properties do not suit the command buffer. |
+| [`CL_COMMAND_BUFFER_QUEUES_KHR`] | `[cl_command_queue]` | The queues that the command buffer was created with. |
+| [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
+| [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
+| [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
+| [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+| [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
+| [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`] |  | It takes commands, and cannot be enqueued yet. |
+| [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`] |  | It can be enqueued. |
+| [`CL_COMMAND_COMMAND_BUFFER_KHR`] |  | The command of [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()). |"# };
     (clCreateCommandBufferKHR) => { r#"Creates a command buffer: commands that are recorded once, and enqueued many times.
 
-Record with calls such as `clCommandNDRangeKernelKHR`, then call `clFinalizeCommandBufferKHR` and `clEnqueueCommandBufferKHR`.
+Record with calls such as [`clCommandNDRangeKernelKHR`](crate::ext::khr_command_buffer::Functions::clCommandNDRangeKernelKHR()), then call [`clFinalizeCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clFinalizeCommandBufferKHR()) and [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()).
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `queues`: `num_queues` elements. More than one needs `cl_khr_command_buffer_multi_device`. Not null.
-- `properties`: A list of `cl_command_buffer_properties_khr`: each key and its value, then 0. May be null.
+- `queues`: `num_queues` elements. More than one needs [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME). Not null.
+- `properties`: A list of [`cl_command_buffer_properties_khr`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
-- The caller owns one reference to each new command buffer, and gives it up with `clReleaseCommandBufferKHR`.
+- The caller owns one reference to each new command buffer, and gives it up with [`clReleaseCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clReleaseCommandBufferKHR()).
 
 # Errors
 
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: an element of `queues` is no valid queue.
-- `CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`: a queue has a property that command buffers do not allow, or lacks one that they need.
+- [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`]: a queue has a property that command buffers do not allow, or lacks one that they need.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clFinalizeCommandBufferKHR) => { r#"Ends a command buffer's recording, so that it can be enqueued.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
 
 # Safety
 
@@ -1427,13 +1427,13 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_OPERATION`]: it is finalized already.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clRetainCommandBufferKHR) => { r#"Adds a reference to a command buffer.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
 
 # Safety
 
@@ -1443,12 +1443,12 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clReleaseCommandBufferKHR) => { r#"Gives up a reference to a command buffer.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
 
 # Safety
 
@@ -1459,20 +1459,20 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueCommandBufferKHR) => { r#"Runs a finalized command buffer's commands.
 
 It returns at once; the command runs later.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `queues`: `num_queues` elements. May be null with a count of 0, for the queues that it was created with.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -1480,7 +1480,7 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: an element of `queues` is no valid queue.
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_INVALID_OPERATION`]: it is not finalized.
@@ -1490,13 +1490,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1504,23 +1504,23 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandCopyBufferKHR) => { r#"Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer.
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1528,11 +1528,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_buffer` is no valid buffer.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandCopyBufferRectKHR) => { r#"Records what [`clEnqueueCopyBufferRect`](crate::clEnqueueCopyBufferRect) does in a command buffer.
@@ -1541,16 +1541,16 @@ An origin is `[byte, row, slice]`, and stands for the offset `slice * slice_pitc
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `src_origin`: 3 elements. Not null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. The width in bytes, the rows and the slices. None is 0: a 2D rectangle has 1 slice. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1558,11 +1558,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_buffer` is no valid buffer.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_VALUE`]: an origin or `region` is null; the rectangle is empty or out of bounds; a row pitch is less than `region[0]`; a slice pitch is less than `region[1]` rows, or no multiple of its row pitch.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1572,15 +1572,15 @@ An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1588,11 +1588,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_buffer` is no valid buffer; `dst_image` is no valid image.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_VALUE`]: an origin or `region` is null; the region is empty, out of bounds, or uses a dimension that the image lacks.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1602,16 +1602,16 @@ An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `src_origin`: 3 elements. Not null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1619,11 +1619,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_image` is no valid image.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_VALUE`]: an origin or `region` is null; the region is empty, out of bounds, or uses a dimension that the image lacks.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1633,15 +1633,15 @@ An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `src_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1649,11 +1649,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `src_image` is no valid image; `dst_buffer` is no valid buffer.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_VALUE`]: an origin or `region` is null; the region is empty, out of bounds, or uses a dimension that the image lacks.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1662,14 +1662,14 @@ It returns [`CL_SUCCESS`], or, among others:
 - `command_queue`: May be null to use the command buffer's only queue.
 - `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1677,11 +1677,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `buffer` is no valid buffer.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandFillImageKHR) => { r#"Records what [`clEnqueueFillImage`](crate::clEnqueueFillImage) does in a command buffer.
@@ -1690,16 +1690,16 @@ An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `fill_color`: Red, green, blue and alpha: four `i32` for a signed integer format, four `u32` for an unsigned one, and else four `f32`. For [`CL_DEPTH`], one `f32`. It is copied. Not null.
 - `origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1707,11 +1707,11 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_MEM_OBJECT`]: `image` is no valid image.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_VALUE`]: an origin or `region` is null; the region is empty, out of bounds, or uses a dimension that the image lacks.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1720,16 +1720,16 @@ It returns [`CL_SUCCESS`], or, among others:
 - `command_queue`: May be null to use the command buffer's only queue.
 - `work_dim`: From 1 to [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`], which is usually 3.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `global_work_offset`: `work_dim` elements. The first global ID in each dimension. May be null for zeros, and must be on OpenCL 1.0.
 - `global_work_size`: `work_dim` elements. The number of work-items in each dimension. Not null.
 - `local_work_size`: `work_dim` elements. A work-group's size in each dimension. May be null to let the driver choose.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1737,20 +1737,20 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 - [`CL_INVALID_GLOBAL_OFFSET`]: an offset plus its size overflows the device's `size_t`; an offset is given on OpenCL 1.0.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_INVALID_WORK_DIMENSION`]: the device has no such `work_dim`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clGetCommandBufferInfoKHR) => { r#"Answers a query about a command buffer, such as its state.
 
-- `param_name`: One of `cl_command_buffer_info_khr`.
+- `param_name`: One of [`cl_command_buffer_info_khr`].
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
 
 # Safety
 
@@ -1762,7 +1762,7 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1770,15 +1770,15 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `command_queue`: May be null to use the command buffer's only queue.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `dst_ptr`: Room for `size` bytes, whenever the command buffer runs. Not null.
 - `src_ptr`: `size` bytes, whenever the command buffer runs. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1786,10 +1786,10 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandSVMMemFillKHR) => { r#"Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer.
@@ -1797,15 +1797,15 @@ It returns [`CL_SUCCESS`], or, among others:
 - `command_queue`: May be null to use the command buffer's only queue.
 - `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
 
-Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
+Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_command_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `svm_ptr`: Room for `size` bytes in SVM, whenever the command buffer runs. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. May be null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
 - `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
 
@@ -1813,139 +1813,139 @@ Provisional extension `cl_khr_command_buffer`. [Reference](https://registry.khro
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: `command_queue` is no valid queue.
 - [`CL_INVALID_OPERATION`]: the command buffer is finalized.
-- `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`: the list and its count disagree, or a point is not of this buffer.
+- [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`]: the list and its count disagree, or a point is not of this buffer.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (khr_command_buffer_multi_device) => { r#"Command buffers over several queues and devices.
 
 Provisional extension `cl_khr_command_buffer_multi_device`.
 
-`ext::khr_command_buffer_multi_device::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
+[`ext::khr_command_buffer_multi_device::Functions::load`](crate::ext::khr_command_buffer_multi_device::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| `clRemapCommandBufferKHR` | Creates a copy of a command buffer that runs on other queues. |
+| [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) | Creates a copy of a command buffer that runs on other queues. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| `cl_platform_command_buffer_capabilities_khr` | What a platform's command buffers can do across devices, as bits. |
+| [`cl_platform_command_buffer_capabilities_khr`] | What a platform's command buffers can do across devices, as bits. |
 
 # Constants
 
 | Name | Answer | Meaning |
 |---|---|---|
-| `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR` | `cl_platform_command_buffer_capabilities_khr` | What its command buffers can do across devices. |
-| `CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR` |  | Recorded commands of any two devices can wait for each other. |
-| `CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR` |  | `clRemapCommandBufferKHR` works with a list of queues. |
-| `CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR` |  | `clRemapCommandBufferKHR` can share the commands out itself. |
-| `CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR` | `cl_uint` | How many devices it can synchronize with, without the host. |
-| `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR` | `[cl_device_id]` | The devices that it can synchronize with, without the host. |
-| `CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR` |  | A command buffer can record on several queues. |
-| `CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR` |  | All of its devices must synchronize without the host. |"# };
+| [`CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`] | `cl_platform_command_buffer_capabilities_khr` | What its command buffers can do across devices. |
+| [`CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR`] |  | Recorded commands of any two devices can wait for each other. |
+| [`CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR`] |  | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) works with a list of queues. |
+| [`CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR`] |  | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) can share the commands out itself. |
+| [`CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`] | `cl_uint` | How many devices it can synchronize with, without the host. |
+| [`CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`] | `[cl_device_id]` | The devices that it can synchronize with, without the host. |
+| [`CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR`] |  | A command buffer can record on several queues. |
+| [`CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR`] |  | All of its devices must synchronize without the host. |"# };
     (clRemapCommandBufferKHR) => { r#"Creates a copy of a command buffer that runs on other queues.
 
-Provisional extension `cl_khr_command_buffer_multi_device`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
+Provisional extension [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `queues`: `num_queues` elements. Not null.
-- `handles`: `num_handles` elements. Mutable commands of the original. May be null exactly when the count is 0.
-- `handles_ret`: Room for `num_handles` elements. It receives their counterparts in the copy. May be null exactly when the count is 0.
+- `handles`: `num_handles` elements. Mutable commands of the original. Null exactly when the count is 0.
+- `handles_ret`: Room for `num_handles` elements. It receives their counterparts in the copy. Null exactly when the count is 0.
 - `errcode_ret`: Room for one value. May be null.
-- The caller owns one reference to each new command buffer, and gives it up with `clReleaseCommandBufferKHR`.
+- The caller owns one reference to each new command buffer, and gives it up with [`clReleaseCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clReleaseCommandBufferKHR()).
 
 # Errors
 
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_COMMAND_QUEUE`]: an element of `queues` is no valid queue.
-- `CL_INVALID_MUTABLE_COMMAND_KHR`: an element of `handles` is no valid mutable command.
+- [`CL_INVALID_MUTABLE_COMMAND_KHR`]: an element of `handles` is no valid mutable command.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (khr_command_buffer_mutable_dispatch) => { r#"Changes to the launches of a finalized command buffer.
 
 Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
 
-`ext::khr_command_buffer_mutable_dispatch::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
+[`ext::khr_command_buffer_mutable_dispatch::Functions::load`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| `clUpdateMutableCommandsKHR` | Changes the arguments or sizes of launches in a finalized, mutable command buffer. |
-| `clGetMutableCommandInfoKHR` | Answers a query about a recorded launch, such as its global size. |
+| [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()) | Changes the arguments or sizes of launches in a finalized, mutable command buffer. |
+| [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()) | Answers a query about a recorded launch, such as its global size. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| `cl_command_buffer_update_type_khr` | The kind of a structure that `clUpdateMutableCommandsKHR` takes. |
-| `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that can be changed, as bits. |
-| `cl_mutable_command_info_khr` | A query of `clGetMutableCommandInfoKHR`. |
-| `cl_mutable_dispatch_arg_khr` | A new value for one argument of a recorded launch. |
-| `cl_mutable_dispatch_exec_info_khr` | A new value for what [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) sets, in a recorded launch. |
-| `cl_mutable_dispatch_config_khr` | All the changes to one recorded launch. |
-| `cl_mutable_dispatch_asserts_khr` | What a program promises about its changes to launches, as bits. |
+| [`cl_command_buffer_update_type_khr`] | The kind of a structure that [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()) takes. |
+| [`cl_mutable_dispatch_fields_khr`] | The parts of a recorded launch that can be changed, as bits. |
+| [`cl_mutable_command_info_khr`] | A query of [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()). |
+| [`cl_mutable_dispatch_arg_khr`] | A new value for one argument of a recorded launch. |
+| [`cl_mutable_dispatch_exec_info_khr`] | A new value for what [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) sets, in a recorded launch. |
+| [`cl_mutable_dispatch_config_khr`] | All the changes to one recorded launch. |
+| [`cl_mutable_dispatch_asserts_khr`] | What a program promises about its changes to launches, as bits. |
 
 # Constants
 
 | Name | Answer | Meaning |
 |---|---|---|
-| `CL_COMMAND_BUFFER_MUTABLE_KHR` |  | Its launches can be changed with `clUpdateMutableCommandsKHR`. |
-| `CL_INVALID_MUTABLE_COMMAND_KHR` |  | The handle is no mutable command of this command buffer. |
-| `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR` | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
-| `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR` |  | The parts of this launch that may be changed. |
-| `CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR` |  | A launch's global offset can be changed. |
-| `CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR` |  | A launch's global size can be changed. |
-| `CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR` |  | A launch's local size can be changed. |
-| `CL_MUTABLE_DISPATCH_ARGUMENTS_KHR` |  | A launch's arguments can be changed. |
-| `CL_MUTABLE_DISPATCH_EXEC_INFO_KHR` |  | A launch's exec info can be changed. |
-| `CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR` | `cl_command_queue` | The queue that the launch was recorded on. |
-| `CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR` | `cl_command_buffer_khr` | The launch's command buffer. |
-| `CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR` | `cl_command_type` | What kind of command it is. |
-| `CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR` | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
-| `CL_MUTABLE_DISPATCH_KERNEL_KHR` | `cl_kernel` | The launch's kernel. |
-| `CL_MUTABLE_DISPATCH_DIMENSIONS_KHR` | `cl_uint` | The launch's number of dimensions. |
-| `CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR` | `[usize]` | The launch's offset in each dimension. |
-| `CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR` | `[usize]` | The launch's global size in each dimension. |
-| `CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR` | `[usize]` | The launch's local size in each dimension. |
-| `CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR` |  | The structure is a `cl_mutable_dispatch_config_khr`. |
-| `CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR` |  | Promises about changes to all of its launches. |
-| `CL_MUTABLE_DISPATCH_ASSERTS_KHR` |  | Promises about changes to this launch. |
-| `CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR` |  | No change will add work-groups. |
-| `CL_COMMAND_BUFFER_STATE_FINALIZED_KHR` |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |"# };
+| [`CL_COMMAND_BUFFER_MUTABLE_KHR`] |  | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
+| [`CL_INVALID_MUTABLE_COMMAND_KHR`] |  | The handle is no mutable command of this command buffer. |
+| [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`] | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
+| [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. |
+| [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`] |  | A launch's global offset can be changed. |
+| [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`] |  | A launch's global size can be changed. |
+| [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`] |  | A launch's local size can be changed. |
+| [`CL_MUTABLE_DISPATCH_ARGUMENTS_KHR`] |  | A launch's arguments can be changed. |
+| [`CL_MUTABLE_DISPATCH_EXEC_INFO_KHR`] |  | A launch's exec info can be changed. |
+| [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
+| [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
+| [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
+| [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+| [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
+| [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
+| [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
+| [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`] | `[usize]` | The launch's global size in each dimension. |
+| [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`] | `[usize]` | The launch's local size in each dimension. |
+| [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`] |  | The structure is a [`cl_mutable_dispatch_config_khr`]. |
+| [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. |
+| [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. |
+| [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`] |  | No change will add work-groups. |
+| [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`] |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |"# };
     (clUpdateMutableCommandsKHR) => { r#"Changes the arguments or sizes of launches in a finalized, mutable command buffer.
 
-Provisional extension `cl_khr_command_buffer_mutable_dispatch`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUpdateMutableCommandsKHR.html)
+Provisional extension [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUpdateMutableCommandsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `config_types`: `num_configs` elements. The kind of each of `configs`. May be null exactly when the count is 0.
-- `configs`: `num_configs` elements. Each points to a `cl_mutable_dispatch_config_khr`. May be null exactly when the count is 0.
+- `config_types`: `num_configs` elements. The kind of each of `configs`. Null exactly when the count is 0.
+- `configs`: `num_configs` elements. Each points to a [`cl_mutable_dispatch_config_khr`]. Null exactly when the count is 0.
 
 # Errors
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_COMMAND_BUFFER_KHR`: `command_buffer` is no valid command buffer.
+- [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_OPERATION`]: it is not finalized, or not mutable; a field is changed that is not updatable.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clGetMutableCommandInfoKHR) => { r#"Answers a query about a recorded launch, such as its global size.
 
-- `param_name`: One of `cl_mutable_command_info_khr`.
+- `param_name`: One of [`cl_mutable_command_info_khr`].
 
-Provisional extension `cl_khr_command_buffer_mutable_dispatch`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
+Provisional extension [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
 
 # Safety
 
@@ -1957,7 +1957,7 @@ Provisional extension `cl_khr_command_buffer_mutable_dispatch`. [Reference](http
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- `CL_INVALID_MUTABLE_COMMAND_KHR`: `command` is no valid mutable command.
+- [`CL_INVALID_MUTABLE_COMMAND_KHR`]: `command` is no valid mutable command.
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
@@ -1965,7 +1965,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_APPLE_SetMemObjectDestructor`.
 
-`ext::apple_setmemobjectdestructor::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_setmemobjectdestructor::Functions::load`](crate::ext::apple_setmemobjectdestructor::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -1976,7 +1976,7 @@ Extension `cl_APPLE_SetMemObjectDestructor`.
 
 Several callbacks run in the reverse of the order in which they were set.
 
-Extension `cl_APPLE_SetMemObjectDestructor`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -1997,7 +1997,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_APPLE_ContextLoggingFunctions`.
 
-`ext::apple_contextloggingfunctions::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_contextloggingfunctions::Functions::load`](crate::ext::apple_contextloggingfunctions::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -2008,7 +2008,7 @@ Extension `cl_APPLE_ContextLoggingFunctions`.
 | [`clLogMessagesToStderrAPPLE`](crate::ext::apple_contextloggingfunctions::Functions::clLogMessagesToStderrAPPLE()) | Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext). |"# };
     (clLogMessagesToSystemLogAPPLE) => { r#"Writes an error's message to the system's log. It is a callback for [`clCreateContext`](crate::clCreateContext).
 
-Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -2017,7 +2017,7 @@ Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khron
 - `user_data`: It is not used. May be null."# };
     (clLogMessagesToStdoutAPPLE) => { r#"Writes an error's message to standard output. It is a callback for [`clCreateContext`](crate::clCreateContext).
 
-Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -2026,7 +2026,7 @@ Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khron
 - `user_data`: It is not used. May be null."# };
     (clLogMessagesToStderrAPPLE) => { r#"Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext).
 
-Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -2037,7 +2037,7 @@ Extension `cl_APPLE_ContextLoggingFunctions`. [Reference](https://registry.khron
 
 Extension `cl_khr_icd`.
 
-`ext::khr_icd::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
+[`ext::khr_icd::Functions::load`](crate::ext::khr_icd::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
 
 # Functions
 
@@ -2057,7 +2057,7 @@ Extension `cl_khr_icd`.
 
 Platforms have no reference count, and are never released.
 
-Extension `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetPlatformIDsKHR.html)
+Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetPlatformIDsKHR.html)
 
 # Safety
 
@@ -2073,7 +2073,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clIcdGetFunctionAddressForPlatformKHR) => { r#"Finds any function of a platform by name, so that the loader can build the dispatch table itself.
 
-Extension `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetFunctionAddressForPlatformKHR.html)
+Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetFunctionAddressForPlatformKHR.html)
 
 # Safety
 
@@ -2081,7 +2081,7 @@ Extension `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/un
 - `func_name`: NUL-terminated text. Not null."# };
     (clIcdSetPlatformDispatchDataKHR) => { r#"Gives a platform the loader's pointer, which the driver puts in the second word of each of its objects.
 
-Extension `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdSetPlatformDispatchDataKHR.html)
+Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdSetPlatformDispatchDataKHR.html)
 
 # Safety
 
@@ -2099,7 +2099,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_il_program`.
 
-`ext::khr_il_program::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
+[`ext::khr_il_program::Functions::load`](crate::ext::khr_il_program::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
 
 # Functions
 
@@ -2117,7 +2117,7 @@ Extension `cl_khr_il_program`.
 
 [`CL_DEVICE_IL_VERSION`] lists what a device takes. The program still needs [`clBuildProgram`](crate::clBuildProgram).
 
-Extension `cl_khr_il_program`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
+Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
 
 # Safety
 
@@ -2139,7 +2139,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_khr_terminate_context`.
 
-`ext::khr_terminate_context::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
+[`ext::khr_terminate_context::Functions::load`](crate::ext::khr_terminate_context::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
 
 # Functions
 
@@ -2163,7 +2163,7 @@ Extension `cl_khr_terminate_context`.
 | [`CL_CONTEXT_TERMINATED_KHR`] |  | The context has been ended by [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()). |"# };
     (clTerminateContextKHR) => { r#"Abandons all of a context's commands, after which its objects can only be released.
 
-Extension `cl_khr_terminate_context`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
+Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
 
 # Safety
 
@@ -2182,7 +2182,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_create_command_queue`.
 
-`ext::khr_create_command_queue::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
+[`ext::khr_create_command_queue::Functions::load`](crate::ext::khr_create_command_queue::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
 
 # Functions
 
@@ -2197,7 +2197,7 @@ Extension `cl_khr_create_command_queue`.
 | [`cl_queue_properties_khr`] | A key or value in the list that a queue is created with. |"# };
     (clCreateCommandQueueWithPropertiesKHR) => { r#"Creates a queue as [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties) does, on a platform from before OpenCL 2.0.
 
-Extension `cl_khr_create_command_queue`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
+Extension [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
 
 # Safety
 
@@ -2220,7 +2220,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_ext_device_fission`.
 
-`ext::ext_device_fission::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
+[`ext::ext_device_fission::Functions::load`](crate::ext::ext_device_fission::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 
 # Functions
 
@@ -2263,7 +2263,7 @@ Extension `cl_ext_device_fission`.
 | [`CL_PARTITION_BY_NAMES_LIST_END_EXT`] |  | The end of the names in a scheme. |"# };
     (clReleaseDeviceEXT) => { r#"Gives up a reference to a sub-device of [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()).
 
-Extension `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
+Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 
 # Safety
 
@@ -2279,7 +2279,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clRetainDeviceEXT) => { r#"Adds a reference to a sub-device of [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()).
 
-Extension `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
+Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 
 # Safety
 
@@ -2294,7 +2294,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCreateSubDevicesEXT) => { r#"Splits a device's compute units among new sub-devices, on a platform from before OpenCL 1.2.
 
-Extension `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
+Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 
 # Safety
 
@@ -2315,7 +2315,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_ext_migrate_memobject`.
 
-`ext::ext_migrate_memobject::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
+[`ext::ext_migrate_memobject::Functions::load`](crate::ext::ext_migrate_memobject::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
 
 # Functions
 
@@ -2341,13 +2341,13 @@ Extension `cl_ext_migrate_memobject`.
 
 It returns at once; the command runs later.
 
-Extension `cl_ext_migrate_memobject`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
+Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
 
 # Safety
 
 - Each handle is of a live object.
 - `mem_objects`: `num_mem_objects` elements. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2366,7 +2366,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_qcom_ext_host_ptr`.
 
-`ext::qcom_ext_host_ptr::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
+[`ext::qcom_ext_host_ptr::Functions::load`](crate::ext::qcom_ext_host_ptr::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
 # Functions
 
@@ -2398,7 +2398,7 @@ Extension `cl_qcom_ext_host_ptr`.
 
 - `param_name`: One of [`cl_image_pitch_info_qcom`].
 
-Extension `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
+Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
 # Safety
 
@@ -2419,7 +2419,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_use_gralloc_ptr`.
 
-`ext::img_use_gralloc_ptr::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+[`ext::img_use_gralloc_ptr::Functions::load`](crate::ext::img_use_gralloc_ptr::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Functions
 
@@ -2439,13 +2439,13 @@ Extension `cl_img_use_gralloc_ptr`.
 | [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`] | The command that hands this API's shared objects back. |"# };
     (clEnqueueAcquireGrallocObjectsIMG) => { r#"Takes objects over Android's gralloc memory over, so that later commands may use them.
 
-Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2460,13 +2460,13 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueReleaseGrallocObjectsIMG) => { r#"Hands objects over Android's gralloc memory back.
 
-Extension `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2483,7 +2483,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_generate_mipmap`.
 
-`ext::img_generate_mipmap::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
+[`ext::img_generate_mipmap::Functions::load`](crate::ext::img_generate_mipmap::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 
 # Functions
 
@@ -2508,14 +2508,14 @@ Extension `cl_img_generate_mipmap`.
 
 It returns at once; the command runs later.
 
-Extension `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
+Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `array_region`: 2 elements: the range of layers. May be null and must be, unless the images are arrays.
 - `mip_region`: 2 elements: the first and the last level. May be null for all levels.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2532,7 +2532,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_subgroups`.
 
-`ext::khr_subgroups::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
+[`ext::khr_subgroups::Functions::load`](crate::ext::khr_subgroups::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
 
 # Functions
 
@@ -2551,7 +2551,7 @@ Extension `cl_khr_subgroups`.
 - `in_device`: May be null if the kernel is for one device only.
 - `param_name`: One of [`cl_kernel_sub_group_info`], which says what the input is.
 
-Extension `cl_khr_subgroups`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
+Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
 
 # Safety
 
@@ -2573,7 +2573,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_suggested_local_work_size`.
 
-`ext::khr_suggested_local_work_size::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
+[`ext::khr_suggested_local_work_size::Functions::load`](crate::ext::khr_suggested_local_work_size::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
 
 # Functions
 
@@ -2584,7 +2584,7 @@ Extension `cl_khr_suggested_local_work_size`.
 
 - `work_dim`: From 1 to [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`], which is usually 3.
 
-Extension `cl_khr_suggested_local_work_size`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
+Extension [`cl_khr_suggested_local_work_size`](CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
 
 # Safety
 
@@ -2616,7 +2616,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_memory`.
 
-`ext::khr_external_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
+[`ext::khr_external_memory::Functions::load`](crate::ext::khr_external_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
 
 # Functions
 
@@ -2646,13 +2646,13 @@ Extension `cl_khr_external_memory`.
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
+Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_mem_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_mem_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2668,13 +2668,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
+Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `mem_objects`: `num_mem_objects` elements. May be null exactly when the count is 0.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `mem_objects`: `num_mem_objects` elements. Null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2690,7 +2690,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_semaphore`.
 
-`ext::khr_external_semaphore::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
+[`ext::khr_external_semaphore::Functions::load`](crate::ext::khr_external_semaphore::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
 
 # Functions
 
@@ -2720,7 +2720,7 @@ Extension `cl_khr_external_semaphore`.
 
 - `device`: May be null if the semaphore is for one device only.
 
-Extension `cl_khr_external_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
+Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
 
 # Safety
 
@@ -2740,7 +2740,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_semaphore_sync_fd`.
 
-`ext::khr_external_semaphore_sync_fd::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
+[`ext::khr_external_semaphore_sync_fd::Functions::load`](crate::ext::khr_external_semaphore_sync_fd::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
 
 # Functions
 
@@ -2761,7 +2761,7 @@ Extension `cl_khr_external_semaphore_sync_fd`.
 | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. |"# };
     (clReImportSemaphoreSyncFdKHR) => { r#"Gives a semaphore a new sync file descriptor to wait on, which the driver then owns.
 
-Extension `cl_khr_external_semaphore_sync_fd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
+Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
 
 # Safety
 
@@ -2779,7 +2779,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_semaphore`.
 
-`ext::khr_semaphore::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
+[`ext::khr_semaphore::Functions::load`](crate::ext::khr_semaphore::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
 
 # Functions
 
@@ -2820,7 +2820,7 @@ Extension `cl_khr_semaphore`.
 | [`CL_INVALID_SEMAPHORE_KHR`] |  | The handle is no semaphore. |"# };
     (clCreateSemaphoreWithPropertiesKHR) => { r#"Creates a semaphore: a signal between queues, or other APIs, that can be used again and again.
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
 
 # Safety
 
@@ -2842,14 +2842,14 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `sema_objects`: `num_sema_objects` elements. Not null.
 - `sema_payload_list`: `num_sema_objects` elements. A value for each semaphore that takes one. May be null if all are binary.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2866,14 +2866,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `sema_objects`: `num_sema_objects` elements. Not null.
 - `sema_payload_list`: `num_sema_objects` elements. A value for each semaphore that takes one. May be null if all are binary.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -2890,7 +2890,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `param_name`: One of [`cl_semaphore_info_khr`].
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
 
 # Safety
 
@@ -2908,7 +2908,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clReleaseSemaphoreKHR) => { r#"Gives up a reference to a semaphore.
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
 
 # Safety
 
@@ -2924,7 +2924,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clRetainSemaphoreKHR) => { r#"Adds a reference to a semaphore.
 
-Extension `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
+Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
 
 # Safety
 
@@ -2941,7 +2941,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_arm_import_memory`.
 
-`ext::arm_import_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
+[`ext::arm_import_memory::Functions::load`](crate::ext::arm_import_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 
 # Functions
 
@@ -2969,7 +2969,7 @@ Extension `cl_arm_import_memory`.
 | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |"# };
     (clImportMemoryARM) => { r#"Creates a buffer over memory from elsewhere, with no copy.
 
-Extension `cl_arm_import_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
+Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 
 # Safety
 
@@ -2990,7 +2990,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_arm_shared_virtual_memory`.
 
-`ext::arm_shared_virtual_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+[`ext::arm_shared_virtual_memory::Functions::load`](crate::ext::arm_shared_virtual_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Functions
 
@@ -3035,7 +3035,7 @@ Extension `cl_arm_shared_virtual_memory`.
 | [`CL_MEM_SVM_ATOMICS_ARM`] |  | With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel. |"# };
     (clSVMAllocARM) => { r#"Allocates shared virtual memory as [`clSVMAlloc`](crate::clSVMAlloc) does, and returns its address or null.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
@@ -3045,7 +3045,7 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It does not wait for the commands that use the memory.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
@@ -3056,15 +3056,15 @@ Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.o
 
 It returns at once; the command runs later.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
-- `svm_pointers`: `num_svm_pointers` elements. Those from [`clSVMAlloc`](crate::clSVMAlloc) are of the queue's context. The list is copied. May be null exactly when the count is 0.
+- `svm_pointers`: `num_svm_pointers` elements. Those from [`clSVMAlloc`](crate::clSVMAlloc) are of the queue's context. The list is copied. Null exactly when the count is 0.
 - `pfn_free_func`: It gets the list and frees every pointer, since the driver then frees none. It runs on any thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from [`clSVMAlloc`](crate::clSVMAlloc).
 - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - Nothing uses the memory once the command has started.
 
@@ -3082,14 +3082,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
 - `dst_ptr`: Room for `size` bytes. Not null.
 - `src_ptr`: `size` bytes. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - Until the command is complete, both stay allocated, nothing changes the source, and nothing else uses the destination. SVM is of the queue's context.
 
@@ -3112,14 +3112,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
 - `svm_ptr`: Room for `size` bytes in SVM of the queue's context, aligned to `pattern_size`, and allocated until the command is complete. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3139,13 +3139,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
 - `svm_ptr`: `size` bytes in SVM of the queue's context. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - The host uses them only after the command is complete, and until [`clEnqueueSVMUnmap`](crate::clEnqueueSVMUnmap). Meanwhile no command writes to any part of the allocation, or to a buffer over it, and none reads it if it is mapped for writing.
 
@@ -3165,13 +3165,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
 - Each handle is of a live object.
 - `svm_ptr`: What was given to [`clEnqueueSVMMap`](crate::clEnqueueSVMMap). The host does not use the mapping after this call. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3187,7 +3187,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clSetKernelArgSVMPointerARM) => { r#"Sets a kernel's pointer argument, as [`clSetKernelArgSVMPointer`](crate::clSetKernelArgSVMPointer) does.
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
@@ -3209,7 +3209,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `param_name`: One of [`cl_kernel_exec_info_arm`].
 
-Extension `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Safety
 
@@ -3230,7 +3230,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_accelerator`.
 
-`ext::intel_accelerator::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+[`ext::intel_accelerator::Functions::load`](crate::ext::intel_accelerator::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Functions
 
@@ -3263,7 +3263,7 @@ Extension `cl_intel_accelerator`.
 | [`CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL`] |  | No device of the context has that type of accelerator. |"# };
     (clCreateAcceleratorINTEL) => { r#"Creates an accelerator: the settings of a fixed-function unit, as an argument for a built-in kernel.
 
-Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3283,7 +3283,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `param_name`: One of [`cl_accelerator_info_intel`].
 
-Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3301,7 +3301,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clRetainAcceleratorINTEL) => { r#"Adds a reference to an accelerator.
 
-Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3316,7 +3316,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clReleaseAcceleratorINTEL) => { r#"Gives up a reference to an accelerator.
 
-Extension `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Safety
 
@@ -3334,7 +3334,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_unified_shared_memory`.
 
-`ext::intel_unified_shared_memory::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+[`ext::intel_unified_shared_memory::Functions::load`](crate::ext::intel_unified_shared_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Functions
 
@@ -3401,7 +3401,7 @@ Extension `cl_intel_unified_shared_memory`.
 
 - `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3425,7 +3425,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 - `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3453,7 +3453,7 @@ The host uses them directly, with no mapping. Give them to a kernel with [`clSet
 - `device`: May be null for memory that belongs to no one device.
 - `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3476,7 +3476,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clMemFreeINTEL) => { r#"Frees an allocation of unified shared memory at once.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3494,7 +3494,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clMemBlockingFreeINTEL) => { r#"Waits for the commands that use an allocation of unified shared memory, and frees it.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3513,7 +3513,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - `param_name`: One of [`cl_mem_info_intel`].
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3532,7 +3532,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clSetKernelArgMemPointerINTEL) => { r#"Sets a kernel's `global` or `constant` pointer to an address in unified shared memory.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
@@ -3554,14 +3554,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `dst_ptr`: Room for `size` bytes, aligned to the pattern, and allocated until the command is complete. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3578,14 +3578,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `dst_ptr`: Room for `size` bytes. Not null.
 - `src_ptr`: `size` bytes. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 - Until the command is complete, both stay allocated, nothing changes the source, and nothing else uses the destination.
 
@@ -3605,13 +3605,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `ptr`: `size` bytes of an allocation. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3627,13 +3627,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_intel_unified_shared_memory`, from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME), from OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `ptr`: `size` bytes of an allocation. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3649,13 +3649,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 It returns at once; the command runs later.
 
-Extension `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `dst_ptr`: Room for `size` bytes, aligned to the pattern, and allocated until the command is complete. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3671,7 +3671,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_create_buffer_with_properties`.
 
-`ext::intel_create_buffer_with_properties::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
+[`ext::intel_create_buffer_with_properties::Functions::load`](crate::ext::intel_create_buffer_with_properties::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 
 # Functions
 
@@ -3684,13 +3684,13 @@ Without host memory, its contents start undefined. A driver may allocate only at
 
 - `flags`: Bits of [`cl_mem_flags`]. 0 means [`CL_MEM_READ_WRITE`].
 
-Extension `cl_intel_create_buffer_with_properties`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
+Extension [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 
 # Safety
 
 - Each handle is of a live object.
 - `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. Only extensions define keys. May be null.
-- `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
+- `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on them, such as to 16 bytes for `float4`. Null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 - `errcode_ret`: Room for one value. May be null.
 - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback) tells when), and the host touches it only while it is mapped.
 - No command uses two objects whose storage is the same or overlapping host memory.
@@ -3712,7 +3712,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_intel_program_scope_host_pipe`.
 
-`ext::intel_program_scope_host_pipe::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::intel_program_scope_host_pipe::Functions::load`](crate::ext::intel_program_scope_host_pipe::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -3733,14 +3733,14 @@ Extension `cl_intel_program_scope_host_pipe`.
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
-Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
 - `pipe_symbol`: NUL-terminated text. The name of the pipe's variable. Not null.
 - `ptr`: Room for `size` bytes. They stay allocated until the command is complete. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3758,14 +3758,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
-Extension `cl_intel_program_scope_host_pipe`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
 - `pipe_symbol`: NUL-terminated text. The name of the pipe's variable. Not null.
 - `ptr`: `size` bytes. They stay allocated until the command is complete. Not null.
-- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. May be null exactly when the count is 0.
+- `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 
 # Errors
@@ -3783,7 +3783,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 
-`ext::ext_image_requirements_info::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
+[`ext::ext_image_requirements_info::Functions::load`](crate::ext::ext_image_requirements_info::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
 
 # Functions
 
@@ -3812,7 +3812,7 @@ Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 
 - `param_name`: One of [`cl_image_requirements_info_ext`].
 
-Extension `cl_ext_image_requirements_info`, from OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageRequirementsInfoEXT.html)
+Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageRequirementsInfoEXT.html)
 
 # Safety
 
@@ -3835,7 +3835,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_loader_info`.
 
-`ext::loader_info::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
+[`ext::loader_info::Functions::load`](crate::ext::loader_info::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
 
 # Functions
 
@@ -3861,7 +3861,7 @@ Extension `cl_loader_info`.
 
 - `param_name`: One of [`cl_icdl_info`].
 
-Extension `cl_loader_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
+Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
 
 # Safety
 
@@ -3877,7 +3877,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_pocl_content_size`.
 
-`ext::pocl_content_size::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
+[`ext::pocl_content_size::Functions::load`](crate::ext::pocl_content_size::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 
 # Functions
 
@@ -3888,7 +3888,7 @@ Extension `cl_pocl_content_size`.
 
 - `content_size_buffer`: It starts with that count as a little-endian `u64`, which the program keeps true.
 
-Extension `cl_pocl_content_size`. [Reference](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
+Extension [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 
 # Safety
 
@@ -3905,7 +3905,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_ext_buffer_device_address`.
 
-`ext::ext_buffer_device_address::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
+[`ext::ext_buffer_device_address::Functions::load`](crate::ext::ext_buffer_device_address::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
 
 # Functions
 
@@ -3928,9 +3928,9 @@ Extension `cl_ext_buffer_device_address`.
 | [`CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`] |  | An array of [`cl_mem_device_address_ext`]: the buffers that the kernel reaches through pointers. |"# };
     (clSetKernelArgDevicePointerEXT) => { r#"Sets a kernel's `global` pointer to an address from [`CL_MEM_DEVICE_ADDRESS_EXT`], with any offset.
 
-Before revision 1.0.2 the address was passed by pointer, so the table loads only for later drivers.
+Revisions 1.0.0 and 1.0.1 take a pointer to the address, so the table does not load for those.
 
-Extension `cl_ext_buffer_device_address`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgDevicePointerEXT.html)
+Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgDevicePointerEXT.html)
 
 # Safety
 
@@ -3948,7 +3948,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_cancel_command`.
 
-`ext::img_cancel_command::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::img_cancel_command::Functions::load`](crate::ext::img_cancel_command::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -3963,12 +3963,12 @@ Extension `cl_img_cancel_command`.
 | [`CL_CANCELLED_IMG`] | An event's status: [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) cancelled its command. |"# };
     (clCancelCommandsIMG) => { r#"Cancels commands that have not started, and those that wait for them.
 
-Extension `cl_img_cancel_command`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - Each handle is of a live object.
-- `event_list`: `num_events_in_list` elements. May be null exactly when the count is 0.
+- `event_list`: `num_events_in_list` elements. Null exactly when the count is 0.
 
 # Errors
 
@@ -3981,7 +3981,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_qcom_perf_hint`.
 
-`ext::qcom_perf_hint::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
+[`ext::qcom_perf_hint::Functions::load`](crate::ext::qcom_perf_hint::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 
 # Functions
 
@@ -4005,7 +4005,7 @@ Extension `cl_qcom_perf_hint`.
 | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |"# };
     (clSetPerfHintQCOM) => { r#"Changes a context's balance of speed and power.
 
-Extension `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
+Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 
 # Safety
 
@@ -4022,7 +4022,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_loader_layers`.
 
-`ext::loader_layers::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::loader_layers::Functions::load`](crate::ext::loader_layers::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -4057,7 +4057,7 @@ Extension `cl_loader_layers`.
 
 - `param_name`: One of [`cl_layer_info`].
 
-Extension `cl_loader_layers`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -4071,7 +4071,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `param_name` is no query that the driver knows; `param_value` is not null and the answer is larger than `param_value_size`."# };
     (clInitLayer) => { r#"Starts a layer, which exports this function: it takes the next table and gives its own.
 
-Extension `cl_loader_layers`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -4086,7 +4086,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: a pointer is null; the next table has too few slots."# };
     (clInitLayerWithProperties) => { r#"Starts a layer as [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) does, with a list of properties too. A loader prefers it.
 
-Extension `cl_loader_layers`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -4102,7 +4102,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: a pointer is null; the next table has too few slots."# };
     (clDeinitLayer) => { r#"Tells a layer that the loader is about to unload it.
 
-Extension `cl_loader_layers`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -4111,7 +4111,7 @@ Extension `cl_loader_layers`. [Reference](https://registry.khronos.org/OpenCL/)
 
 Extension `cl_APPLE_gl_sharing`.
 
-`ext::apple_gl_sharing::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_gl_sharing::Functions::load`](crate::ext::apple_gl_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -4129,7 +4129,7 @@ Extension `cl_APPLE_gl_sharing`.
 | [`CL_INVALID_GL_CONTEXT_APPLE`] |  | The CGL context is invalid. |"# };
     (clGetGLContextInfoAPPLE) => { r#"Finds the devices of a context that drive a CGL context's screens.
 
-Extension `cl_APPLE_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/)
+Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
@@ -4150,80 +4150,80 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 
-`ext::khr_unified_svm::Functions::load` gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
+[`ext::khr_unified_svm::Functions::load`](crate::ext::khr_unified_svm::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| `clSVMAllocWithPropertiesKHR` | Allocates shared virtual memory of one type, by its index in `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`. |
-| `clSVMFreeWithPropertiesKHR` | Frees shared virtual memory. |
-| `clGetSVMPointerInfoKHR` | Answers a query about the shared virtual memory that an address lies in. |
-| `clGetSVMSuggestedTypeIndexKHR` | Picks a type of shared virtual memory that has the given capabilities. |
+| [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()) | Allocates shared virtual memory of one type, by its index in [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`]. |
+| [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()) | Frees shared virtual memory. |
+| [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()) | Answers a query about the shared virtual memory that an address lies in. |
+| [`clGetSVMSuggestedTypeIndexKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMSuggestedTypeIndexKHR()) | Picks a type of shared virtual memory that has the given capabilities. |
 
 # Types
 
 | Name | Meaning |
 |---|---|
-| `cl_svm_capabilities_khr` | What one type of shared virtual memory can do, as bits. |
-| `cl_svm_alloc_access_flags_khr` | The accesses that an allocation will never have, as bits. |
-| `cl_svm_free_flags_khr` | The flags of `clSVMFreeWithPropertiesKHR`. None is defined. |
-| `cl_svm_alloc_properties_khr` | A key or value in the list of `clSVMAllocWithPropertiesKHR`. |
-| `cl_svm_free_properties_khr` | A key or value in the list of `clSVMFreeWithPropertiesKHR`. |
-| `cl_svm_pointer_info_khr` | A query of `clGetSVMPointerInfoKHR`. |
+| [`cl_svm_capabilities_khr`] | What one type of shared virtual memory can do, as bits. |
+| [`cl_svm_alloc_access_flags_khr`] | The accesses that an allocation will never have, as bits. |
+| [`cl_svm_free_flags_khr`] | The flags of [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()). None is defined. |
+| [`cl_svm_alloc_properties_khr`] | A key or value in the list of [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()). |
+| [`cl_svm_free_properties_khr`] | A key or value in the list of [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()). |
+| [`cl_svm_pointer_info_khr`] | A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). |
 
 # Constants
 
 | Name | Answer | Meaning |
 |---|---|---|
-| `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR` | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
-| `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR` | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
-| `CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR` |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
-| `CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR` |  | The device that the memory is for. |
-| `CL_SVM_ALLOC_ACCESS_FLAGS_KHR` |  | The accesses that the memory will never have. |
-| `CL_SVM_ALLOC_ALIGNMENT_KHR` |  | The memory's alignment in bytes. |
-| `CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR` |  | The host never reads it. |
-| `CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR` |  | The host never writes to it. |
-| `CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR` |  | The device never reads it. |
-| `CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR` |  | The device never writes to it. |
-| `CL_SVM_INFO_TYPE_INDEX_KHR` | `cl_uint` | The index of the allocation's type. |
-| `CL_SVM_INFO_CAPABILITIES_KHR` | `cl_svm_capabilities_khr` | What the allocation can do. |
-| `CL_SVM_INFO_PROPERTIES_KHR` | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
-| `CL_SVM_INFO_ACCESS_FLAGS_KHR` | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
-| `CL_SVM_INFO_BASE_PTR_KHR` | `*mut c_void` | The allocation's start. |
-| `CL_SVM_INFO_SIZE_KHR` | `usize` | The allocation's bytes. |
-| `CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR` | `cl_device_id` | The device that the allocation is for, or null. |
-| `CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR` |  | An address means the same on the host and on devices. |
-| `CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR` |  | It comes from the system's own allocator. |
-| `CL_SVM_CAPABILITY_DEVICE_OWNED_KHR` |  | It belongs to the device, and does not migrate. |
-| `CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR` |  | It needs no device at its allocation. |
-| `CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR` |  | The context's other devices can use it. |
-| `CL_SVM_CAPABILITY_HOST_OWNED_KHR` |  | It belongs to the host, and does not migrate. |
-| `CL_SVM_CAPABILITY_HOST_READ_KHR` |  | The host can read it directly. |
-| `CL_SVM_CAPABILITY_HOST_WRITE_KHR` |  | The host can write to it directly. |
-| `CL_SVM_CAPABILITY_HOST_MAP_KHR` |  | The host can use it by mapping it. |
-| `CL_SVM_CAPABILITY_DEVICE_READ_KHR` |  | The device can read it directly. |
-| `CL_SVM_CAPABILITY_DEVICE_WRITE_KHR` |  | The device can write to it directly. |
-| `CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR` |  | The device can use atomics on it. |
-| `CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR` |  | The host and devices can use it at the same time. |
-| `CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR` |  | The host and devices can use atomics on it at the same time. |
-| `CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR` |  | One setting lets a kernel reach all of it through pointers. |
-| `CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR` |  | The capabilities that together make coarse grain buffer SVM. |
-| `CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR` |  | The capabilities that together make fine grain buffer SVM. |
-| `CL_SVM_TYPE_MACRO_DEVICE_KHR` |  | The capabilities that together make device SVM. |
-| `CL_SVM_TYPE_MACRO_HOST_KHR` |  | The capabilities that together make host SVM. |
-| `CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR` |  | The capabilities that together make single device shared SVM. |
-| `CL_SVM_TYPE_MACRO_SYSTEM_KHR` |  | The capabilities that together make system SVM. |"# };
-    (clSVMAllocWithPropertiesKHR) => { r#"Allocates shared virtual memory of one type, by its index in `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`.
+| [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
+| [`CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
+| [`CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR`] |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
+| [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. |
+| [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. |
+| [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. |
+| [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`] |  | The host never reads it. |
+| [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`] |  | The host never writes to it. |
+| [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`] |  | The device never reads it. |
+| [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`] |  | The device never writes to it. |
+| [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+| [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
+| [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+| [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
+| [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
+| [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
+| [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`] | `cl_device_id` | The device that the allocation is for, or null. |
+| [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] |  | An address means the same on the host and on devices. |
+| [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] |  | It comes from the system's own allocator. |
+| [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device, and does not migrate. |
+| [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] |  | It needs no device at its allocation. |
+| [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] |  | The context's other devices can use it. |
+| [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host, and does not migrate. |
+| [`CL_SVM_CAPABILITY_HOST_READ_KHR`] |  | The host can read it directly. |
+| [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] |  | The host can write to it directly. |
+| [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] |  | The host can use it by mapping it. |
+| [`CL_SVM_CAPABILITY_DEVICE_READ_KHR`] |  | The device can read it directly. |
+| [`CL_SVM_CAPABILITY_DEVICE_WRITE_KHR`] |  | The device can write to it directly. |
+| [`CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR`] |  | The device can use atomics on it. |
+| [`CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR`] |  | The host and devices can use it at the same time. |
+| [`CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR`] |  | The host and devices can use atomics on it at the same time. |
+| [`CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR`] |  | One setting lets a kernel reach all of it through pointers. |
+| [`CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR`] |  | The capabilities that together make coarse grain buffer SVM. |
+| [`CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR`] |  | The capabilities that together make fine grain buffer SVM. |
+| [`CL_SVM_TYPE_MACRO_DEVICE_KHR`] |  | The capabilities that together make device SVM. |
+| [`CL_SVM_TYPE_MACRO_HOST_KHR`] |  | The capabilities that together make host SVM. |
+| [`CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR`] |  | The capabilities that together make single device shared SVM. |
+| [`CL_SVM_TYPE_MACRO_SYSTEM_KHR`] |  | The capabilities that together make system SVM. |"# };
+    (clSVMAllocWithPropertiesKHR) => { r#"Allocates shared virtual memory of one type, by its index in [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`].
 
-Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
+Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_svm_alloc_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_svm_alloc_properties_khr`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
-- The caller owns the memory, and frees it with `clSVMFreeWithPropertiesKHR`.
+- The caller owns the memory, and frees it with [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()).
 
 # Errors
 
@@ -4234,12 +4234,12 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clSVMFreeWithPropertiesKHR) => { r#"Frees shared virtual memory.
 
-Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
+Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_svm_free_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_svm_free_properties_khr`]: each key and its value, then 0. May be null.
 - `ptr`: The start of an allocation that no unfinished command uses. May be null to do nothing.
 
 # Errors
@@ -4252,9 +4252,9 @@ It returns [`CL_SUCCESS`], or, among others:
     (clGetSVMPointerInfoKHR) => { r#"Answers a query about the shared virtual memory that an address lies in.
 
 - `device`: May be null.
-- `param_name`: One of `cl_svm_pointer_info_khr`.
+- `param_name`: One of [`cl_svm_pointer_info_khr`].
 
-Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
+Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
 
 # Safety
 
@@ -4274,12 +4274,12 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clGetSVMSuggestedTypeIndexKHR) => { r#"Picks a type of shared virtual memory that has the given capabilities.
 
-Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
+Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
 
 # Safety
 
 - Each handle is of a live object.
-- `properties`: A list of `cl_svm_alloc_properties_khr`: each key and its value, then 0. May be null.
+- `properties`: A list of [`cl_svm_alloc_properties_khr`]: each key and its value, then 0. May be null.
 - `suggested_svm_type_index`: Room for one value. It receives the type's index. Not null.
 
 # Errors

@@ -3,9 +3,10 @@
 
 /// Sharing of OpenGL's buffers, textures and renderbuffers.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
-/// `ext::khr_gl_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_gl_sharing::Functions::load`](crate::ext::khr_gl_sharing::Functions::load) gives a platform's
+/// table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
 ///
 /// # Functions
@@ -61,14 +62,15 @@ pub const CL_KHR_GL_SHARING_EXTENSION_NAME: &str = "cl_khr_gl_sharing";
 
 /// The revision of [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_KHR_GL_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Events from OpenGL's fences, and acquiring and releasing with no `glFinish` or [`clFinish`](crate::clFinish).
 ///
-/// Extension `cl_khr_gl_event`.
+/// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 ///
-/// `ext::khr_gl_event::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_gl_event::Functions::load`](crate::ext::khr_gl_event::Functions::load) gives a platform's table of
+/// its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
 ///
 /// # Functions
@@ -92,12 +94,12 @@ pub const CL_KHR_GL_EVENT_EXTENSION_NAME: &str = "cl_khr_gl_event";
 
 /// The revision of [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_gl_event`.
+/// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 pub const CL_KHR_GL_EVENT_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Sharing of OpenGL's depth and stencil textures.
 ///
-/// Extension `cl_khr_gl_depth_images`.
+/// Extension [`cl_khr_gl_depth_images`](CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -109,12 +111,12 @@ pub const CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME: &str = "cl_khr_gl_depth_images"
 
 /// The revision of [`cl_khr_gl_depth_images`](CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_gl_depth_images`.
+/// Extension [`cl_khr_gl_depth_images`](CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME).
 pub const CL_KHR_GL_DEPTH_IMAGES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Sharing of OpenGL's multisampled textures.
 ///
-/// Extension `cl_khr_gl_msaa_sharing`.
+/// Extension [`cl_khr_gl_msaa_sharing`](CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -125,14 +127,15 @@ pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME: &str = "cl_khr_gl_msaa_sharing"
 
 /// The revision of [`cl_khr_gl_msaa_sharing`](CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_gl_msaa_sharing`.
+/// Extension [`cl_khr_gl_msaa_sharing`](CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME).
 pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// The list of OpenGL's formats that can be shared.
 ///
-/// Extension `cl_intel_sharing_format_query_gl`.
+/// Extension [`cl_intel_sharing_format_query_gl`](CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME).
 ///
-/// `ext::intel_sharing_format_query_gl::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_sharing_format_query_gl::Functions::load`](crate::ext::intel_sharing_format_query_gl::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -145,14 +148,15 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME: &str = "cl_intel_shar
 /// The revision of [`cl_intel_sharing_format_query_gl`](CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query_gl`.
+/// Extension [`cl_intel_sharing_format_query_gl`](CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_VERSION: cl_version = 0;
 
 /// Sharing of EGL's images.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 ///
-/// `ext::khr_egl_image::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_egl_image::Functions::load`](crate::ext::khr_egl_image::Functions::load) gives a platform's table
+/// of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
 ///
 /// # Functions
@@ -184,14 +188,15 @@ pub const CL_KHR_EGL_IMAGE_EXTENSION_NAME: &str = "cl_khr_egl_image";
 
 /// The revision of [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_KHR_EGL_IMAGE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Events from EGL's fences.
 ///
-/// Extension `cl_khr_egl_event`.
+/// Extension [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME).
 ///
-/// `ext::khr_egl_event::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_egl_event::Functions::load`](crate::ext::khr_egl_event::Functions::load) gives a platform's table
+/// of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
 ///
 /// # Functions
@@ -209,14 +214,15 @@ pub const CL_KHR_EGL_EVENT_EXTENSION_NAME: &str = "cl_khr_egl_event";
 
 /// The revision of [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_egl_event`.
+/// Extension [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME).
 pub const CL_KHR_EGL_EVENT_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Sharing of Direct3D 10's buffers and textures.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 ///
-/// `ext::khr_d3d10_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_d3d10_sharing::Functions::load`](crate::ext::khr_d3d10_sharing::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
 ///
 /// # Functions
@@ -259,14 +265,15 @@ pub const CL_KHR_D3D10_SHARING_EXTENSION_NAME: &str = "cl_khr_d3d10_sharing";
 
 /// The revision of [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_KHR_D3D10_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// The list of Direct3D 10's formats that can be shared.
 ///
-/// Extension `cl_intel_sharing_format_query_d3d10`.
+/// Extension [`cl_intel_sharing_format_query_d3d10`](CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME).
 ///
-/// `ext::intel_sharing_format_query_d3d10::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_sharing_format_query_d3d10::Functions::load`](crate::ext::intel_sharing_format_query_d3d10::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -279,14 +286,15 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME: &str = "cl_intel_s
 /// The revision of [`cl_intel_sharing_format_query_d3d10`](CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query_d3d10`.
+/// Extension [`cl_intel_sharing_format_query_d3d10`](CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_VERSION: cl_version = 0;
 
 /// Sharing of Direct3D 11's buffers and textures.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 ///
-/// `ext::khr_d3d11_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_d3d11_sharing::Functions::load`](crate::ext::khr_d3d11_sharing::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
 ///
 /// # Functions
@@ -329,14 +337,15 @@ pub const CL_KHR_D3D11_SHARING_EXTENSION_NAME: &str = "cl_khr_d3d11_sharing";
 
 /// The revision of [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_KHR_D3D11_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// The list of Direct3D 11's formats that can be shared.
 ///
-/// Extension `cl_intel_sharing_format_query_d3d11`.
+/// Extension [`cl_intel_sharing_format_query_d3d11`](CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME).
 ///
-/// `ext::intel_sharing_format_query_d3d11::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_sharing_format_query_d3d11::Functions::load`](crate::ext::intel_sharing_format_query_d3d11::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -349,14 +358,15 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME: &str = "cl_intel_s
 /// The revision of [`cl_intel_sharing_format_query_d3d11`](CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query_d3d11`.
+/// Extension [`cl_intel_sharing_format_query_d3d11`](CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_VERSION: cl_version = 0;
 
 /// Sharing of Direct3D 9's and DXVA's video surfaces.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
-/// `ext::khr_dx9_media_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_dx9_media_sharing::Functions::load`](crate::ext::khr_dx9_media_sharing::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
 ///
 /// # Functions
@@ -402,14 +412,15 @@ pub const CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME: &str = "cl_khr_dx9_media_shar
 /// The revision of [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_KHR_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Intel's earlier form of [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
-/// `ext::intel_dx9_media_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_dx9_media_sharing::Functions::load`](crate::ext::intel_dx9_media_sharing::Functions::load) gives
+/// a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 ///
 /// # Functions
@@ -454,14 +465,15 @@ pub const CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME: &str = "cl_intel_dx9_media_
 /// The revision of [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 
 /// The list of Direct3D 9's formats that can be shared.
 ///
-/// Extension `cl_intel_sharing_format_query_dx9`.
+/// Extension [`cl_intel_sharing_format_query_dx9`](CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME).
 ///
-/// `ext::intel_sharing_format_query_dx9::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_sharing_format_query_dx9::Functions::load`](crate::ext::intel_sharing_format_query_dx9::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -474,14 +486,15 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME: &str = "cl_intel_sha
 /// The revision of [`cl_intel_sharing_format_query_dx9`](CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query_dx9`.
+/// Extension [`cl_intel_sharing_format_query_dx9`](CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_VERSION: cl_version = 0;
 
 /// The list of VA-API's formats that can be shared.
 ///
-/// Extension `cl_intel_sharing_format_query_va_api`.
+/// Extension [`cl_intel_sharing_format_query_va_api`](CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME).
 ///
-/// `ext::intel_sharing_format_query_va_api::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_sharing_format_query_va_api::Functions::load`](crate::ext::intel_sharing_format_query_va_api::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -494,14 +507,15 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME: &str = "cl_intel_
 /// The revision of [`cl_intel_sharing_format_query_va_api`](CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query_va_api`.
+/// Extension [`cl_intel_sharing_format_query_va_api`](CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_VERSION: cl_version = 0;
 
 /// Sharing of VA-API's video surfaces.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 ///
-/// `ext::intel_va_api_media_sharing::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_va_api_media_sharing::Functions::load`](crate::ext::intel_va_api_media_sharing::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 ///
 /// # Functions
@@ -541,184 +555,194 @@ pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME: &str = "cl_intel_va_api_
 /// The revision of [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 
 /// Commands that are recorded once and enqueued many times.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
-/// `ext::khr_command_buffer::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_command_buffer::Functions::load`](crate::ext::khr_command_buffer::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `clCreateCommandBufferKHR` | Creates a command buffer: commands that are recorded once, and enqueued many times. |
-/// | `clFinalizeCommandBufferKHR` | Ends a command buffer's recording, so that it can be enqueued. |
-/// | `clRetainCommandBufferKHR` | Adds a reference to a command buffer. |
-/// | `clReleaseCommandBufferKHR` | Gives up a reference to a command buffer. |
-/// | `clEnqueueCommandBufferKHR` | Runs a finalized command buffer's commands. |
-/// | `clCommandBarrierWithWaitListKHR` | Records a barrier in a command buffer. |
-/// | `clCommandCopyBufferKHR` | Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer. |
-/// | `clCommandCopyBufferRectKHR` | Records what [`clEnqueueCopyBufferRect`](crate::clEnqueueCopyBufferRect) does in a command buffer. |
-/// | `clCommandCopyBufferToImageKHR` | Records what [`clEnqueueCopyBufferToImage`](crate::clEnqueueCopyBufferToImage) does in a command buffer. |
-/// | `clCommandCopyImageKHR` | Records what [`clEnqueueCopyImage`](crate::clEnqueueCopyImage) does in a command buffer. |
-/// | `clCommandCopyImageToBufferKHR` | Records what [`clEnqueueCopyImageToBuffer`](crate::clEnqueueCopyImageToBuffer) does in a command buffer. |
-/// | `clCommandFillBufferKHR` | Records what [`clEnqueueFillBuffer`](crate::clEnqueueFillBuffer) does in a command buffer. |
-/// | `clCommandFillImageKHR` | Records what [`clEnqueueFillImage`](crate::clEnqueueFillImage) does in a command buffer. |
-/// | `clCommandNDRangeKernelKHR` | Records a kernel's launch in a command buffer, with the arguments that are set now. |
-/// | `clGetCommandBufferInfoKHR` | Answers a query about a command buffer, such as its state. |
-/// | `clCommandSVMMemcpyKHR` | Records what [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does in a command buffer. |
-/// | `clCommandSVMMemFillKHR` | Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer. |
+/// | [`clCreateCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clCreateCommandBufferKHR()) | Creates a command buffer: commands that are recorded once, and enqueued many times. |
+/// | [`clFinalizeCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clFinalizeCommandBufferKHR()) | Ends a command buffer's recording, so that it can be enqueued. |
+/// | [`clRetainCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clRetainCommandBufferKHR()) | Adds a reference to a command buffer. |
+/// | [`clReleaseCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clReleaseCommandBufferKHR()) | Gives up a reference to a command buffer. |
+/// | [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()) | Runs a finalized command buffer's commands. |
+/// | [`clCommandBarrierWithWaitListKHR`](crate::ext::khr_command_buffer::Functions::clCommandBarrierWithWaitListKHR()) | Records a barrier in a command buffer. |
+/// | [`clCommandCopyBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferKHR()) | Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer. |
+/// | [`clCommandCopyBufferRectKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferRectKHR()) | Records what [`clEnqueueCopyBufferRect`](crate::clEnqueueCopyBufferRect) does in a command buffer. |
+/// | [`clCommandCopyBufferToImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyBufferToImageKHR()) | Records what [`clEnqueueCopyBufferToImage`](crate::clEnqueueCopyBufferToImage) does in a command buffer. |
+/// | [`clCommandCopyImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyImageKHR()) | Records what [`clEnqueueCopyImage`](crate::clEnqueueCopyImage) does in a command buffer. |
+/// | [`clCommandCopyImageToBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandCopyImageToBufferKHR()) | Records what [`clEnqueueCopyImageToBuffer`](crate::clEnqueueCopyImageToBuffer) does in a command buffer. |
+/// | [`clCommandFillBufferKHR`](crate::ext::khr_command_buffer::Functions::clCommandFillBufferKHR()) | Records what [`clEnqueueFillBuffer`](crate::clEnqueueFillBuffer) does in a command buffer. |
+/// | [`clCommandFillImageKHR`](crate::ext::khr_command_buffer::Functions::clCommandFillImageKHR()) | Records what [`clEnqueueFillImage`](crate::clEnqueueFillImage) does in a command buffer. |
+/// | [`clCommandNDRangeKernelKHR`](crate::ext::khr_command_buffer::Functions::clCommandNDRangeKernelKHR()) | Records a kernel's launch in a command buffer, with the arguments that are set now. |
+/// | [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()) | Answers a query about a command buffer, such as its state. |
+/// | [`clCommandSVMMemcpyKHR`](crate::ext::khr_command_buffer::Functions::clCommandSVMMemcpyKHR()) | Records what [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does in a command buffer. |
+/// | [`clCommandSVMMemFillKHR`](crate::ext::khr_command_buffer::Functions::clCommandSVMMemFillKHR()) | Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `cl_device_command_buffer_capabilities_khr` | What a device's command buffers can do, as bits. |
-/// | `cl_command_buffer_khr` | The handle of a command buffer: recorded commands that can be enqueued many times. |
-/// | `cl_sync_point_khr` | A command of a command buffer, for later ones to wait for. |
-/// | `cl_command_buffer_info_khr` | A query of `clGetCommandBufferInfoKHR`. |
-/// | `cl_command_buffer_state_khr` | How far a command buffer has got. |
-/// | `cl_command_buffer_properties_khr` | A key or value in the list that a command buffer is created with. |
-/// | `cl_command_buffer_flags_khr` | How a command buffer may be used, as bits. |
-/// | `cl_command_properties_khr` | A key or value in the list that a command is recorded with. |
-/// | `cl_mutable_command_khr` | The handle of a recorded launch that can be changed. It lives as long as its command buffer. |
+/// | [`cl_device_command_buffer_capabilities_khr`] | What a device's command buffers can do, as bits. |
+/// | [`cl_command_buffer_khr`] | The handle of a command buffer: recorded commands that can be enqueued many times. |
+/// | [`cl_sync_point_khr`] | A command of a command buffer, for later ones to wait for. |
+/// | [`cl_command_buffer_info_khr`] | A query of [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). |
+/// | [`cl_command_buffer_state_khr`] | How far a command buffer has got. |
+/// | [`cl_command_buffer_properties_khr`] | A key or value in the list that a command buffer is created with. |
+/// | [`cl_command_buffer_flags_khr`] | How a command buffer may be used, as bits. |
+/// | [`cl_command_properties_khr`] | A key or value in the list that a command is recorded with. |
+/// | [`cl_mutable_command_khr`] | The handle of a recorded launch that can be changed. It lives as long as its command buffer. |
 ///
 /// # Constants
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR` | `cl_device_command_buffer_capabilities_khr` | What its command buffers can do. |
-/// | `CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR` | `cl_command_queue_properties` | The properties that a command buffer's queue may have. |
-/// | `CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR` | `cl_command_queue_properties` | The properties that a command buffer's queue must have. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR` |  | Recorded kernels can call `printf`. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR` |  | Recorded kernels can enqueue others. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR` |  | A command buffer can have `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`. |
-/// | `CL_COMMAND_BUFFER_FLAGS_KHR` |  | How the command buffer may be used. |
-/// | `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR` |  | The command buffer may be in use several times at once. |
-/// | `CL_INVALID_COMMAND_BUFFER_KHR` |  | The handle is no command buffer. |
-/// | `CL_INVALID_SYNC_POINT_WAIT_LIST_KHR` |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
-/// | `CL_INCOMPATIBLE_COMMAND_QUEUE_KHR` |  | The queue's properties do not suit the command buffer. |
-/// | `CL_COMMAND_BUFFER_QUEUES_KHR` | `[cl_command_queue]` | The queues that the command buffer was created with. |
-/// | `CL_COMMAND_BUFFER_NUM_QUEUES_KHR` | `cl_uint` | How many queues the command buffer has. |
-/// | `CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR` | `cl_uint` | The command buffer's references, for finding leaks. |
-/// | `CL_COMMAND_BUFFER_STATE_KHR` | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-/// | `CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR` | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
-/// | `CL_COMMAND_BUFFER_CONTEXT_KHR` | `cl_context` | The command buffer's context. |
-/// | `CL_COMMAND_BUFFER_STATE_RECORDING_KHR` |  | It takes commands, and cannot be enqueued yet. |
-/// | `CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR` |  | It can be enqueued. |
-/// | `CL_COMMAND_COMMAND_BUFFER_KHR` |  | The command of `clEnqueueCommandBufferKHR`. |
+/// | [`CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`] | `cl_device_command_buffer_capabilities_khr` | What its command buffers can do. |
+/// | [`CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`] | `cl_command_queue_properties` | The properties that a command buffer's queue may have. |
+/// | [`CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`] | `cl_command_queue_properties` | The properties that a command buffer's queue must have. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`] |  | Recorded kernels can call `printf`. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`] |  | Recorded kernels can enqueue others. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`] |  | A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`]. |
+/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. |
+/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be in use several times at once. |
+/// | [`CL_INVALID_COMMAND_BUFFER_KHR`] |  | The handle is no command buffer. |
+/// | [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`] |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
+/// | [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`] |  | The queue's properties do not suit the command buffer. |
+/// | [`CL_COMMAND_BUFFER_QUEUES_KHR`] | `[cl_command_queue]` | The queues that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
+/// | [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
+/// | [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
+/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
+/// | [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`] |  | It takes commands, and cannot be enqueued yet. |
+/// | [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`] |  | It can be enqueued. |
+/// | [`CL_COMMAND_COMMAND_BUFFER_KHR`] |  | The command of [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()). |
 pub const CL_KHR_COMMAND_BUFFER_EXTENSION_NAME: &str = "cl_khr_command_buffer";
 
-/// The revision of `cl_khr_command_buffer` that these bindings follow.
+/// The revision of [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME) that these bindings follow.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION: cl_version = 0x9008;
 
 /// Command buffers over several queues and devices.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 ///
-/// `ext::khr_command_buffer_multi_device::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_command_buffer_multi_device::Functions::load`](crate::ext::khr_command_buffer_multi_device::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `clRemapCommandBufferKHR` | Creates a copy of a command buffer that runs on other queues. |
+/// | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) | Creates a copy of a command buffer that runs on other queues. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `cl_platform_command_buffer_capabilities_khr` | What a platform's command buffers can do across devices, as bits. |
+/// | [`cl_platform_command_buffer_capabilities_khr`] | What a platform's command buffers can do across devices, as bits. |
 ///
 /// # Constants
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR` | `cl_platform_command_buffer_capabilities_khr` | What its command buffers can do across devices. |
-/// | `CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR` |  | Recorded commands of any two devices can wait for each other. |
-/// | `CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR` |  | `clRemapCommandBufferKHR` works with a list of queues. |
-/// | `CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR` |  | `clRemapCommandBufferKHR` can share the commands out itself. |
-/// | `CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR` | `cl_uint` | How many devices it can synchronize with, without the host. |
-/// | `CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR` | `[cl_device_id]` | The devices that it can synchronize with, without the host. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR` |  | A command buffer can record on several queues. |
-/// | `CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR` |  | All of its devices must synchronize without the host. |
+/// | [`CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`] | `cl_platform_command_buffer_capabilities_khr` | What its command buffers can do across devices. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR`] |  | Recorded commands of any two devices can wait for each other. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR`] |  | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) works with a list of queues. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR`] |  | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) can share the commands out itself. |
+/// | [`CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`] | `cl_uint` | How many devices it can synchronize with, without the host. |
+/// | [`CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`] | `[cl_device_id]` | The devices that it can synchronize with, without the host. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR`] |  | A command buffer can record on several queues. |
+/// | [`CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR`] |  | All of its devices must synchronize without the host. |
 pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME: &str = "cl_khr_command_buffer_multi_device";
 
-/// The revision of `cl_khr_command_buffer_multi_device` that these bindings follow.
+/// The revision of [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME)
+/// that these bindings follow.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_VERSION: cl_version = 0x9002;
 
 /// Changes to the launches of a finalized command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
-/// `ext::khr_command_buffer_mutable_dispatch::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_command_buffer_mutable_dispatch::Functions::load`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `clUpdateMutableCommandsKHR` | Changes the arguments or sizes of launches in a finalized, mutable command buffer. |
-/// | `clGetMutableCommandInfoKHR` | Answers a query about a recorded launch, such as its global size. |
+/// | [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()) | Changes the arguments or sizes of launches in a finalized, mutable command buffer. |
+/// | [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()) | Answers a query about a recorded launch, such as its global size. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `cl_command_buffer_update_type_khr` | The kind of a structure that `clUpdateMutableCommandsKHR` takes. |
-/// | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that can be changed, as bits. |
-/// | `cl_mutable_command_info_khr` | A query of `clGetMutableCommandInfoKHR`. |
-/// | `cl_mutable_dispatch_arg_khr` | A new value for one argument of a recorded launch. |
-/// | `cl_mutable_dispatch_exec_info_khr` | A new value for what [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) sets, in a recorded launch. |
-/// | `cl_mutable_dispatch_config_khr` | All the changes to one recorded launch. |
-/// | `cl_mutable_dispatch_asserts_khr` | What a program promises about its changes to launches, as bits. |
+/// | [`cl_command_buffer_update_type_khr`] | The kind of a structure that [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()) takes. |
+/// | [`cl_mutable_dispatch_fields_khr`] | The parts of a recorded launch that can be changed, as bits. |
+/// | [`cl_mutable_command_info_khr`] | A query of [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()). |
+/// | [`cl_mutable_dispatch_arg_khr`] | A new value for one argument of a recorded launch. |
+/// | [`cl_mutable_dispatch_exec_info_khr`] | A new value for what [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) sets, in a recorded launch. |
+/// | [`cl_mutable_dispatch_config_khr`] | All the changes to one recorded launch. |
+/// | [`cl_mutable_dispatch_asserts_khr`] | What a program promises about its changes to launches, as bits. |
 ///
 /// # Constants
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_COMMAND_BUFFER_MUTABLE_KHR` |  | Its launches can be changed with `clUpdateMutableCommandsKHR`. |
-/// | `CL_INVALID_MUTABLE_COMMAND_KHR` |  | The handle is no mutable command of this command buffer. |
-/// | `CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR` | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
-/// | `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR` |  | The parts of this launch that may be changed. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR` |  | A launch's global offset can be changed. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR` |  | A launch's global size can be changed. |
-/// | `CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR` |  | A launch's local size can be changed. |
-/// | `CL_MUTABLE_DISPATCH_ARGUMENTS_KHR` |  | A launch's arguments can be changed. |
-/// | `CL_MUTABLE_DISPATCH_EXEC_INFO_KHR` |  | A launch's exec info can be changed. |
-/// | `CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR` | `cl_command_queue` | The queue that the launch was recorded on. |
-/// | `CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR` | `cl_command_buffer_khr` | The launch's command buffer. |
-/// | `CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR` | `cl_command_type` | What kind of command it is. |
-/// | `CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR` | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
-/// | `CL_MUTABLE_DISPATCH_KERNEL_KHR` | `cl_kernel` | The launch's kernel. |
-/// | `CL_MUTABLE_DISPATCH_DIMENSIONS_KHR` | `cl_uint` | The launch's number of dimensions. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR` | `[usize]` | The launch's offset in each dimension. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR` | `[usize]` | The launch's global size in each dimension. |
-/// | `CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR` | `[usize]` | The launch's local size in each dimension. |
-/// | `CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR` |  | The structure is a `cl_mutable_dispatch_config_khr`. |
-/// | `CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR` |  | Promises about changes to all of its launches. |
-/// | `CL_MUTABLE_DISPATCH_ASSERTS_KHR` |  | Promises about changes to this launch. |
-/// | `CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR` |  | No change will add work-groups. |
-/// | `CL_COMMAND_BUFFER_STATE_FINALIZED_KHR` |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_KHR`] |  | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
+/// | [`CL_INVALID_MUTABLE_COMMAND_KHR`] |  | The handle is no mutable command of this command buffer. |
+/// | [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`] | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
+/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`] |  | A launch's global offset can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`] |  | A launch's global size can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`] |  | A launch's local size can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_ARGUMENTS_KHR`] |  | A launch's arguments can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_EXEC_INFO_KHR`] |  | A launch's exec info can be changed. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
+/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+/// | [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
+/// | [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`] | `[usize]` | The launch's global size in each dimension. |
+/// | [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`] | `[usize]` | The launch's local size in each dimension. |
+/// | [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`] |  | The structure is a [`cl_mutable_dispatch_config_khr`]. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`] |  | No change will add work-groups. |
+/// | [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`] |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |
 pub const CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME: &str = "cl_khr_command_buffer_mutable_dispatch";
 
-/// The revision of `cl_khr_command_buffer_mutable_dispatch` that these bindings follow.
+/// The revision of
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME) that these
+/// bindings follow.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_VERSION: cl_version = 0x9005;
 
 /// Arithmetic on `double` in kernels.
 ///
-/// Extension `cl_khr_fp64`.
+/// Extension [`cl_khr_fp64`](CL_KHR_FP64_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -729,12 +753,12 @@ pub const CL_KHR_FP64_EXTENSION_NAME: &str = "cl_khr_fp64";
 
 /// The revision of [`cl_khr_fp64`](CL_KHR_FP64_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_fp64`.
+/// Extension [`cl_khr_fp64`](CL_KHR_FP64_EXTENSION_NAME).
 pub const CL_KHR_FP64_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Arithmetic on `half` in kernels.
 ///
-/// Extension `cl_khr_fp16`.
+/// Extension [`cl_khr_fp16`](CL_KHR_FP16_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -745,15 +769,15 @@ pub const CL_KHR_FP16_EXTENSION_NAME: &str = "cl_khr_fp16";
 
 /// The revision of [`cl_khr_fp16`](CL_KHR_FP16_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_fp16`.
+/// Extension [`cl_khr_fp16`](CL_KHR_FP16_EXTENSION_NAME).
 pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Callbacks for a memory object's deletion, on OpenCL 1.0.
 ///
-/// Extension `cl_APPLE_SetMemObjectDestructor`.
+/// Extension [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME).
 ///
-/// `ext::apple_setmemobjectdestructor::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::apple_setmemobjectdestructor::Functions::load`](crate::ext::apple_setmemobjectdestructor::Functions::load)
+/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -765,15 +789,15 @@ pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME: &str = "cl_APPLE_SetMe
 /// The revision of [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_APPLE_SetMemObjectDestructor`.
+/// Extension [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME).
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_VERSION: cl_version = 0;
 
 /// Ready-made callbacks that log a context's errors.
 ///
-/// Extension `cl_APPLE_ContextLoggingFunctions`.
+/// Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME).
 ///
-/// `ext::apple_contextloggingfunctions::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::apple_contextloggingfunctions::Functions::load`](crate::ext::apple_contextloggingfunctions::Functions::load)
+/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -787,14 +811,15 @@ pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME: &str = "cl_APPLE_Cont
 /// The revision of [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_APPLE_ContextLoggingFunctions`.
+/// Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME).
 pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_VERSION: cl_version = 0;
 
 /// Drivers that a loader finds and calls, so that several can be installed at once.
 ///
-/// Extension `cl_khr_icd`.
+/// Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME).
 ///
-/// `ext::khr_icd::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_icd::Functions::load`](crate::ext::khr_icd::Functions::load) gives a platform's table of its
+/// functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
 ///
 /// # Functions
@@ -815,14 +840,15 @@ pub const CL_KHR_ICD_EXTENSION_NAME: &str = "cl_khr_icd";
 
 /// The revision of [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_icd`.
+/// Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME).
 pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 0x800001;
 
 /// Programs from SPIR-V, before OpenCL 2.1.
 ///
-/// Extension `cl_khr_il_program`.
+/// Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME).
 ///
-/// `ext::khr_il_program::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_il_program::Functions::load`](crate::ext::khr_il_program::Functions::load) gives a platform's
+/// table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
 ///
 /// # Functions
@@ -841,12 +867,12 @@ pub const CL_KHR_IL_PROGRAM_EXTENSION_NAME: &str = "cl_khr_il_program";
 
 /// The revision of [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_il_program`.
+/// Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME).
 pub const CL_KHR_IL_PROGRAM_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// 2D images over a buffer's memory.
 ///
-/// Extension `cl_khr_image2d_from_buffer`.
+/// Extension [`cl_khr_image2d_from_buffer`](CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -859,12 +885,12 @@ pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME: &str = "cl_khr_image2d_from
 /// The revision of [`cl_khr_image2d_from_buffer`](CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_image2d_from_buffer`.
+/// Extension [`cl_khr_image2d_from_buffer`](CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME).
 pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Clearing of `local` and `private` memory before each kernel.
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -884,14 +910,15 @@ pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME: &str = "cl_khr_initialize_mem
 /// The revision of [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Abandoning all of a context's commands.
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 ///
-/// `ext::khr_terminate_context::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_terminate_context::Functions::load`](crate::ext::khr_terminate_context::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
 ///
 /// # Functions
@@ -919,12 +946,12 @@ pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME: &str = "cl_khr_terminate_cont
 /// The revision of [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Programs from SPIR, the forerunner of SPIR-V.
 ///
-/// Extension `cl_khr_spir`.
+/// Extension [`cl_khr_spir`](CL_KHR_SPIR_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -936,14 +963,15 @@ pub const CL_KHR_SPIR_EXTENSION_NAME: &str = "cl_khr_spir";
 
 /// The revision of [`cl_khr_spir`](CL_KHR_SPIR_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_spir`.
+/// Extension [`cl_khr_spir`](CL_KHR_SPIR_EXTENSION_NAME).
 pub const CL_KHR_SPIR_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Queues from a list of properties, before OpenCL 2.0.
 ///
-/// Extension `cl_khr_create_command_queue`.
+/// Extension [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME).
 ///
-/// `ext::khr_create_command_queue::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_create_command_queue::Functions::load`](crate::ext::khr_create_command_queue::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
 ///
 /// # Functions
@@ -962,12 +990,12 @@ pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME: &str = "cl_khr_create_comm
 /// The revision of [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_create_command_queue`.
+/// Extension [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME).
 pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Queries about an NVIDIA device's hardware.
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -989,12 +1017,12 @@ pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_nv_device_attr
 /// The revision of [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
 /// Queries about an AMD device's hardware.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1034,12 +1062,12 @@ pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_amd_device_at
 /// The revision of [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
 /// `printf` in kernels, with a callback for the text.
 ///
-/// Extension `cl_arm_printf`.
+/// Extension [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1051,14 +1079,15 @@ pub const CL_ARM_PRINTF_EXTENSION_NAME: &str = "cl_arm_printf";
 
 /// The revision of [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_arm_printf`.
+/// Extension [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME).
 pub const CL_ARM_PRINTF_EXTENSION_VERSION: cl_version = 0;
 
 /// Sub-devices, before OpenCL 1.2.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 ///
-/// `ext::ext_device_fission::Functions::load` gives a platform's table of its functions.
+/// [`ext::ext_device_fission::Functions::load`](crate::ext::ext_device_fission::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 ///
 /// # Functions
@@ -1104,14 +1133,15 @@ pub const CL_EXT_DEVICE_FISSION_EXTENSION_NAME: &str = "cl_ext_device_fission";
 
 /// The revision of [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_EXT_DEVICE_FISSION_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Moving memory objects between devices, before OpenCL 1.2.
 ///
-/// Extension `cl_ext_migrate_memobject`.
+/// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME).
 ///
-/// `ext::ext_migrate_memobject::Functions::load` gives a platform's table of its functions.
+/// [`ext::ext_migrate_memobject::Functions::load`](crate::ext::ext_migrate_memobject::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
 ///
 /// # Functions
@@ -1137,12 +1167,12 @@ pub const CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME: &str = "cl_ext_migrate_memobj
 /// The revision of [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_ext_migrate_memobject`.
+/// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME).
 pub const CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Kernels in C++ for OpenCL.
 ///
-/// Extension `cl_ext_cxx_for_opencl`.
+/// Extension [`cl_ext_cxx_for_opencl`](CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1153,14 +1183,15 @@ pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME: &str = "cl_ext_cxx_for_opencl";
 
 /// The revision of [`cl_ext_cxx_for_opencl`](CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_ext_cxx_for_opencl`.
+/// Extension [`cl_ext_cxx_for_opencl`](CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME).
 pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Memory objects over memory from elsewhere, with no copy.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 ///
-/// `ext::qcom_ext_host_ptr::Functions::load` gives a platform's table of its functions.
+/// [`ext::qcom_ext_host_ptr::Functions::load`](crate::ext::qcom_ext_host_ptr::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 ///
 /// # Functions
@@ -1193,12 +1224,12 @@ pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ext_host_ptr";
 
 /// The revision of [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory from elsewhere that stays coherent with the host's cache.
 ///
-/// Extension `cl_qcom_ext_host_ptr_iocoherent`.
+/// Extension [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1210,12 +1241,12 @@ pub const CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME: &str = "cl_qcom_ext_ho
 /// The revision of [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_qcom_ext_host_ptr_iocoherent`.
+/// Extension [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME).
 pub const CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory objects over ION allocations.
 ///
-/// Extension `cl_qcom_ion_host_ptr`.
+/// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1232,12 +1263,12 @@ pub const CL_QCOM_ION_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom_ion_host_ptr";
 
 /// The revision of [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_qcom_ion_host_ptr`.
+/// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 pub const CL_QCOM_ION_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory objects over Android's native buffers.
 ///
-/// Extension `cl_qcom_android_native_buffer_host_ptr`.
+/// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1256,12 +1287,12 @@ pub const CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME: &str = "cl_qcom
 /// [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_qcom_android_native_buffer_host_ptr`.
+/// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 pub const CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_VERSION: cl_version = 0;
 
 /// Images in the formats NV21 and YV12.
 ///
-/// Extension `cl_img_yuv_image`.
+/// Extension [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1273,12 +1304,12 @@ pub const CL_IMG_YUV_IMAGE_EXTENSION_NAME: &str = "cl_img_yuv_image";
 
 /// The revision of [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_img_yuv_image`.
+/// Extension [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME).
 pub const CL_IMG_YUV_IMAGE_EXTENSION_VERSION: cl_version = 0;
 
 /// The choice of whether the host caches a memory object.
 ///
-/// Extension `cl_img_cached_allocations`.
+/// Extension [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1291,14 +1322,15 @@ pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME: &str = "cl_img_cached_alloca
 /// The revision of [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_img_cached_allocations`.
+/// Extension [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME).
 pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory objects over Android's gralloc memory.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 ///
-/// `ext::img_use_gralloc_ptr::Functions::load` gives a platform's table of its functions.
+/// [`ext::img_use_gralloc_ptr::Functions::load`](crate::ext::img_use_gralloc_ptr::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 ///
 /// # Functions
@@ -1321,14 +1353,15 @@ pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME: &str = "cl_img_use_gralloc_ptr"
 
 /// The revision of [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_VERSION: cl_version = 0;
 
 /// Mip levels computed on the device.
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 ///
-/// `ext::img_generate_mipmap::Functions::load` gives a platform's table of its functions.
+/// [`ext::img_generate_mipmap::Functions::load`](crate::ext::img_generate_mipmap::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 ///
 /// # Functions
@@ -1354,12 +1387,12 @@ pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME: &str = "cl_img_generate_mipmap"
 
 /// The revision of [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_VERSION: cl_version = 0;
 
 /// The choice of where a buffer lies and how it is cached.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1377,14 +1410,15 @@ pub const CL_IMG_MEM_PROPERTIES_EXTENSION_NAME: &str = "cl_img_mem_properties";
 
 /// The revision of [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_IMG_MEM_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 
 /// Sub-groups: the work-items of a work-group that run together.
 ///
-/// Extension `cl_khr_subgroups`.
+/// Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME).
 ///
-/// `ext::khr_subgroups::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_subgroups::Functions::load`](crate::ext::khr_subgroups::Functions::load) gives a platform's table
+/// of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
 ///
 /// # Functions
@@ -1403,12 +1437,12 @@ pub const CL_KHR_SUBGROUPS_EXTENSION_NAME: &str = "cl_khr_subgroups";
 
 /// The revision of [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_subgroups`.
+/// Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUPS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Images with mip levels, and reading from them.
 ///
-/// Extension `cl_khr_mipmap_image`.
+/// Extension [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1421,12 +1455,12 @@ pub const CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME: &str = "cl_khr_mipmap_image";
 
 /// The revision of [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_mipmap_image`.
+/// Extension [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 pub const CL_KHR_MIPMAP_IMAGE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Priorities for queues.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1446,12 +1480,12 @@ pub const CL_KHR_PRIORITY_HINTS_EXTENSION_NAME: &str = "cl_khr_priority_hints";
 
 /// The revision of [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 pub const CL_KHR_PRIORITY_HINTS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Hints on how much power a queue may draw.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1471,12 +1505,12 @@ pub const CL_KHR_THROTTLE_HINTS_EXTENSION_NAME: &str = "cl_khr_throttle_hints";
 
 /// The revision of [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 pub const CL_KHR_THROTTLE_HINTS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Barriers for only some sub-groups of a work-group.
 ///
-/// Extension `cl_khr_subgroup_named_barrier`.
+/// Extension [`cl_khr_subgroup_named_barrier`](CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1488,12 +1522,12 @@ pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME: &str = "cl_khr_subgroup_
 /// The revision of [`cl_khr_subgroup_named_barrier`](CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_subgroup_named_barrier`.
+/// Extension [`cl_khr_subgroup_named_barrier`](CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Versions as numbers, before OpenCL 3.0.
 ///
-/// Extension `cl_khr_extended_versioning`.
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1525,12 +1559,12 @@ pub const CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME: &str = "cl_khr_extended_ver
 /// The revision of [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_extended_versioning`.
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME).
 pub const CL_KHR_EXTENDED_VERSIONING_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// IDs that match a device and its driver with those of other APIs.
 ///
-/// Extension `cl_khr_device_uuid`.
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1547,12 +1581,12 @@ pub const CL_KHR_DEVICE_UUID_EXTENSION_NAME: &str = "cl_khr_device_uuid";
 
 /// The revision of [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_device_uuid`.
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME).
 pub const CL_KHR_DEVICE_UUID_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// A device's address on the PCI bus.
 ///
-/// Extension `cl_khr_pci_bus_info`.
+/// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1569,14 +1603,15 @@ pub const CL_KHR_PCI_BUS_INFO_EXTENSION_NAME: &str = "cl_khr_pci_bus_info";
 
 /// The revision of [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_pci_bus_info`.
+/// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 pub const CL_KHR_PCI_BUS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// The local size that the driver would choose, before OpenCL 3.1.
 ///
-/// Extension `cl_khr_suggested_local_work_size`.
+/// Extension [`cl_khr_suggested_local_work_size`](CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME).
 ///
-/// `ext::khr_suggested_local_work_size::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_suggested_local_work_size::Functions::load`](crate::ext::khr_suggested_local_work_size::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
 ///
 /// # Functions
@@ -1589,12 +1624,12 @@ pub const CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME: &str = "cl_khr_sugges
 /// The revision of [`cl_khr_suggested_local_work_size`](CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_suggested_local_work_size`.
+/// Extension [`cl_khr_suggested_local_work_size`](CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME).
 pub const CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Dot products of 8-bit integers in kernels.
 ///
-/// Extension `cl_khr_integer_dot_product`.
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -1617,14 +1652,15 @@ pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME: &str = "cl_khr_integer_dot_
 /// The revision of [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_integer_dot_product`.
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME).
 pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_VERSION: cl_version = 0x800000;
 
 /// Buffers and images over the memory of another API, such as Vulkan.
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 ///
-/// `ext::khr_external_memory::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_external_memory::Functions::load`](crate::ext::khr_external_memory::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
 ///
 /// # Functions
@@ -1655,12 +1691,12 @@ pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME: &str = "cl_khr_external_memory"
 
 /// The revision of [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_VERSION: cl_version = 0x400001;
 
 /// Memory imported from Linux's `dma_buf`.
 ///
-/// Extension `cl_khr_external_memory_dma_buf`.
+/// Extension [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1672,12 +1708,12 @@ pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_khr_external
 /// The revision of [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_external_memory_dma_buf`.
+/// Extension [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Memory imported through a file descriptor.
 ///
-/// Extension `cl_khr_external_memory_opaque_fd`.
+/// Extension [`cl_khr_external_memory_opaque_fd`](CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1689,12 +1725,12 @@ pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME: &str = "cl_khr_extern
 /// The revision of [`cl_khr_external_memory_opaque_fd`](CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_external_memory_opaque_fd`.
+/// Extension [`cl_khr_external_memory_opaque_fd`](CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Memory imported through a handle of Windows.
 ///
-/// Extension `cl_khr_external_memory_win32`.
+/// Extension [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1708,14 +1744,15 @@ pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME: &str = "cl_khr_external_m
 /// The revision of [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_external_memory_win32`.
+/// Extension [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_VERSION: cl_version = 0x401000;
 
 /// Semaphores that are shared with another API, such as Vulkan.
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 ///
-/// `ext::khr_external_semaphore::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_external_semaphore::Functions::load`](crate::ext::khr_external_semaphore::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
 ///
 /// # Functions
@@ -1747,28 +1784,31 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME: &str = "cl_khr_external_sema
 /// The revision of [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400001;
 
 /// Semaphores from Direct3D 12's fences.
 ///
-/// Provisional extension `cl_khr_external_semaphore_dx_fence`.
+/// Provisional extension
+/// [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME).
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR` | The NT handle of a Direct3D 12 fence. |
+/// | [`CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`] | The NT handle of a Direct3D 12 fence. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME: &str = "cl_khr_external_semaphore_dx_fence";
 
-/// The revision of `cl_khr_external_semaphore_dx_fence` that these bindings follow.
+/// The revision of [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME)
+/// that these bindings follow.
 ///
-/// Provisional extension `cl_khr_external_semaphore_dx_fence`.
+/// Provisional extension
+/// [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_VERSION: cl_version = 0x9000;
 
 /// Semaphores shared through a file descriptor.
 ///
-/// Extension `cl_khr_external_semaphore_opaque_fd`.
+/// Extension [`cl_khr_external_semaphore_opaque_fd`](CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -1780,14 +1820,15 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME: &str = "cl_khr_ext
 /// The revision of [`cl_khr_external_semaphore_opaque_fd`](CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_khr_external_semaphore_opaque_fd`.
+/// Extension [`cl_khr_external_semaphore_opaque_fd`](CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Semaphores shared as Linux's sync files.
 ///
-/// Extension `cl_khr_external_semaphore_sync_fd`.
+/// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 ///
-/// `ext::khr_external_semaphore_sync_fd::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_external_semaphore_sync_fd::Functions::load`](crate::ext::khr_external_semaphore_sync_fd::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
 ///
 /// # Functions
@@ -1812,32 +1853,34 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME: &str = "cl_khr_exter
 /// The revision of [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_external_semaphore_sync_fd`.
+/// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Semaphores shared through a handle of Windows.
 ///
-/// Provisional extension `cl_khr_external_semaphore_win32`.
+/// Provisional extension [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME).
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR` | An NT handle that a compatible API exported for its semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR` | A global share handle of Windows, for a semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR` | The UTF-16 name of an NT handle for a semaphore. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its semaphore. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for a semaphore. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for a semaphore. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME: &str = "cl_khr_external_semaphore_win32";
 
-/// The revision of `cl_khr_external_semaphore_win32` that these bindings follow.
+/// The revision of [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME) that
+/// these bindings follow.
 ///
-/// Provisional extension `cl_khr_external_semaphore_win32`.
+/// Provisional extension [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_VERSION: cl_version = 0x9001;
 
 /// Semaphores: signals between queues that, unlike events, can be used again.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 ///
-/// `ext::khr_semaphore::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_semaphore::Functions::load`](crate::ext::khr_semaphore::Functions::load) gives a platform's table
+/// of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
 ///
 /// # Functions
@@ -1881,14 +1924,15 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_NAME: &str = "cl_khr_semaphore";
 
 /// The revision of [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Buffers over memory from elsewhere, with no copy.
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 ///
-/// `ext::arm_import_memory::Functions::load` gives a platform's table of its functions.
+/// [`ext::arm_import_memory::Functions::load`](crate::ext::arm_import_memory::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 ///
 /// # Functions
@@ -1919,14 +1963,15 @@ pub const CL_ARM_IMPORT_MEMORY_EXTENSION_NAME: &str = "cl_arm_import_memory";
 
 /// The revision of [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
 /// Shared virtual memory, before OpenCL 2.0.
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 ///
-/// `ext::arm_shared_virtual_memory::Functions::load` gives a platform's table of its functions.
+/// [`ext::arm_shared_virtual_memory::Functions::load`](crate::ext::arm_shared_virtual_memory::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 ///
 /// # Functions
@@ -1975,13 +2020,13 @@ pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME: &str = "cl_arm_shared_vir
 /// The revision of [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
 /// The ID of the core that a work-group runs on, under the name that the headers give
 /// [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME).
 ///
-/// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
+/// Extension [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME), from OpenCL 1.2.
 ///
 /// # Constants
 ///
@@ -1992,12 +2037,12 @@ pub const CL_ARM_GET_CORE_ID_EXTENSION_NAME: &str = "cl_arm_get_core_id";
 
 /// The revision of [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
+/// Extension [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_ARM_GET_CORE_ID_EXTENSION_VERSION: cl_version = 0;
 
 /// The choice of a job slot for each queue.
 ///
-/// Extension `cl_arm_job_slot_selection`.
+/// Extension [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2010,12 +2055,12 @@ pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME: &str = "cl_arm_job_slot_sele
 /// The revision of [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_arm_job_slot_selection`.
+/// Extension [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME).
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_VERSION: cl_version = 0;
 
 /// Tuning of how work is batched and scheduled.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2051,12 +2096,12 @@ pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_arm_scheduling_c
 /// The revision of [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_VERSION: cl_version = 0;
 
 /// Kernels that end their whole launch early.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2083,12 +2128,12 @@ pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME: &str = "cl_arm_co
 /// The revision of [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory objects in protected memory.
 ///
-/// Extension `cl_arm_protected_memory_allocation`.
+/// Extension [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2100,12 +2145,12 @@ pub const CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME: &str = "cl_arm_prot
 /// The revision of [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_protected_memory_allocation`.
+/// Extension [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME).
 pub const CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_VERSION: cl_version = 0;
 
 /// Queues that run their commands on the calling thread.
 ///
-/// Extension `cl_intel_exec_by_local_thread`.
+/// Extension [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2117,12 +2162,12 @@ pub const CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME: &str = "cl_intel_exec_by
 /// The revision of [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_exec_by_local_thread`.
+/// Extension [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME).
 pub const CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_VERSION: cl_version = 0;
 
 /// Queries about an Intel GPU's hardware.
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2148,12 +2193,12 @@ pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_intel_devic
 /// The revision of [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 
 /// Sub-devices of chosen compute units.
 ///
-/// Extension `cl_intel_device_partition_by_names`.
+/// Extension [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2166,14 +2211,15 @@ pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME: &str = "cl_intel_de
 /// The revision of [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_device_partition_by_names`.
+/// Extension [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME).
 pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_VERSION: cl_version = 0;
 
 /// Accelerators: fixed-function units that built-in kernels use.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 ///
-/// `ext::intel_accelerator::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_accelerator::Functions::load`](crate::ext::intel_accelerator::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 ///
 /// # Functions
@@ -2209,12 +2255,12 @@ pub const CL_INTEL_ACCELERATOR_EXTENSION_NAME: &str = "cl_intel_accelerator";
 
 /// The revision of [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_INTEL_ACCELERATOR_EXTENSION_VERSION: cl_version = 0;
 
 /// A built-in kernel that estimates motion between video frames.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2243,12 +2289,12 @@ pub const CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_motion_est
 /// The revision of [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_INTEL_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 
 /// Motion estimation with costs, skip checks and intra prediction.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2297,12 +2343,12 @@ pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_intel_a
 /// The revision of [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 
 /// One context that shares with several APIs at once.
 ///
-/// Extension `cl_intel_simultaneous_sharing`.
+/// Extension [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2315,12 +2361,12 @@ pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME: &str = "cl_intel_simulta
 /// The revision of [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_simultaneous_sharing`.
+/// Extension [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME).
 pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_VERSION: cl_version = 0;
 
 /// Sharing of one plane of a YUV image of EGL.
 ///
-/// Extension `cl_intel_egl_image_yuv`.
+/// Extension [`cl_intel_egl_image_yuv`](CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2331,12 +2377,12 @@ pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME: &str = "cl_intel_egl_image_yuv"
 
 /// The revision of [`cl_intel_egl_image_yuv`](CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_intel_egl_image_yuv`.
+/// Extension [`cl_intel_egl_image_yuv`](CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME).
 pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_VERSION: cl_version = 0;
 
 /// Images in packed YUV formats.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2350,12 +2396,12 @@ pub const CL_INTEL_PACKED_YUV_EXTENSION_NAME: &str = "cl_intel_packed_yuv";
 
 /// The revision of [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 pub const CL_INTEL_PACKED_YUV_EXTENSION_VERSION: cl_version = 0;
 
 /// Kernels that require a size of sub-group.
 ///
-/// Extension `cl_intel_required_subgroup_size`.
+/// Extension [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2369,12 +2415,12 @@ pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME: &str = "cl_intel_requi
 /// The revision of [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_required_subgroup_size`.
+/// Extension [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME).
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION: cl_version = 0;
 
 /// Hints on speed, through the context's callback.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2396,12 +2442,12 @@ pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME: &str = "cl_intel_driver_di
 /// The revision of [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_VERSION: cl_version = 0;
 
 /// Images in the format NV12.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2416,12 +2462,13 @@ pub const CL_INTEL_PLANAR_YUV_EXTENSION_NAME: &str = "cl_intel_planar_yuv";
 
 /// The revision of [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_INTEL_PLANAR_YUV_EXTENSION_VERSION: cl_version = 0;
 
 /// Motion estimation for H.264 from inside kernels.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2537,14 +2584,16 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME: &str = "cl_
 /// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0;
 
 /// Unified shared memory: plain pointers to memory on the host, on a device, or moving between them.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
-/// `ext::intel_unified_shared_memory::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_unified_shared_memory::Functions::load`](crate::ext::intel_unified_shared_memory::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 ///
 /// # Functions
@@ -2613,12 +2662,12 @@ pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME: &str = "cl_intel_unifie
 /// The revision of [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 0x401000;
 
 /// The choice of which of a device's memories an allocation lies in.
 ///
-/// Extension `cl_intel_mem_alloc_buffer_location`.
+/// Extension [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2630,14 +2679,15 @@ pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &str = "cl_intel_me
 /// The revision of [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_intel_mem_alloc_buffer_location`.
+/// Extension [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME).
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0;
 
 /// Buffers with a list of properties, before OpenCL 3.0.
 ///
-/// Extension `cl_intel_create_buffer_with_properties`.
+/// Extension [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME).
 ///
-/// `ext::intel_create_buffer_with_properties::Functions::load` gives a platform's table of its functions.
+/// [`ext::intel_create_buffer_with_properties::Functions::load`](crate::ext::intel_create_buffer_with_properties::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 ///
 /// # Functions
@@ -2651,15 +2701,15 @@ pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME: &str = "cl_inte
 /// [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_create_buffer_with_properties`.
+/// Extension [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME).
 pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 
 /// Pipes between the host and running kernels.
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 ///
-/// `ext::intel_program_scope_host_pipe::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::intel_program_scope_host_pipe::Functions::load`](crate::ext::intel_program_scope_host_pipe::Functions::load)
+/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -2681,12 +2731,12 @@ pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME: &str = "cl_intel_prog
 /// The revision of [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION: cl_version = 0;
 
 /// The choice of a buffer's memory channel.
 ///
-/// Extension `cl_intel_mem_channel_property`.
+/// Extension [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2698,12 +2748,12 @@ pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME: &str = "cl_intel_mem_cha
 /// The revision of [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_mem_channel_property`.
+/// Extension [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME).
 pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_VERSION: cl_version = 0;
 
 /// Memory objects that stay in host memory.
 ///
-/// Extension `cl_intel_mem_force_host_memory`.
+/// Extension [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2715,12 +2765,12 @@ pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME: &str = "cl_intel_mem_fo
 /// The revision of [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_mem_force_host_memory`.
+/// Extension [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME).
 pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_VERSION: cl_version = 0;
 
 /// The choice of the engine that a queue runs on.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2759,12 +2809,12 @@ pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME: &str = "cl_intel_comma
 /// The revision of [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_VERSION: cl_version = 0;
 
 /// Queues without synchronizing operations.
 ///
-/// Extension `cl_intel_queue_no_sync_operations`.
+/// Extension [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2776,25 +2826,26 @@ pub const CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME: &str = "cl_intel_que
 /// The revision of [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_queue_no_sync_operations`.
+/// Extension [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME).
 pub const CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_VERSION: cl_version = 0;
 
 /// Lists of the formats that can be shared, with a table for each API.
 ///
-/// Extension `cl_intel_sharing_format_query`.
+/// Extension [`cl_intel_sharing_format_query`](CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_NAME: &str = "cl_intel_sharing_format_query";
 
 /// The revision of [`cl_intel_sharing_format_query`](CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_sharing_format_query`.
+/// Extension [`cl_intel_sharing_format_query`](CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_NAME).
 pub const CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_VERSION: cl_version = 0;
 
 /// The size and alignments that an image would need.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 ///
-/// `ext::ext_image_requirements_info::Functions::load` gives a platform's table of its functions.
+/// [`ext::ext_image_requirements_info::Functions::load`](crate::ext::ext_image_requirements_info::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
 ///
 /// # Functions
@@ -2825,12 +2876,12 @@ pub const CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME: &str = "cl_ext_image_re
 /// The revision of [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_VERSION: cl_version = 0x5000;
 
 /// Images of every kind over a buffer's memory.
 ///
-/// Extension `cl_ext_image_from_buffer`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_from_buffer`](CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME), from OpenCL 3.0.
 ///
 /// # Constants
 ///
@@ -2842,15 +2893,15 @@ pub const CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME: &str = "cl_ext_image_from_buf
 /// The revision of [`cl_ext_image_from_buffer`](CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_ext_image_from_buffer`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_from_buffer`](CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Queries about the loader itself.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 ///
-/// `ext::loader_info::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
+/// [`ext::loader_info::Functions::load`](crate::ext::loader_info::Functions::load) gives a platform's table of
+/// its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
 ///
 /// # Functions
 ///
@@ -2876,12 +2927,12 @@ pub const CL_LOADER_INFO_EXTENSION_NAME: &str = "cl_loader_info";
 
 /// The revision of [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 pub const CL_LOADER_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Images of depths.
 ///
-/// Extension `cl_khr_depth_images`.
+/// Extension [`cl_khr_depth_images`](CL_KHR_DEPTH_IMAGES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2892,12 +2943,12 @@ pub const CL_KHR_DEPTH_IMAGES_EXTENSION_NAME: &str = "cl_khr_depth_images";
 
 /// The revision of [`cl_khr_depth_images`](CL_KHR_DEPTH_IMAGES_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_depth_images`.
+/// Extension [`cl_khr_depth_images`](CL_KHR_DEPTH_IMAGES_EXTENSION_NAME).
 pub const CL_KHR_DEPTH_IMAGES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic operations on floating-point numbers.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -2922,12 +2973,12 @@ pub const CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME: &str = "cl_ext_float_atomics";
 
 /// The revision of [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_EXT_FLOAT_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Properties that place a memory object and set its caching.
 ///
-/// Extension `cl_intel_create_mem_object_properties`.
+/// Extension [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2941,14 +2992,15 @@ pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME: &str = "cl_intel
 /// [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_intel_create_mem_object_properties`.
+/// Extension [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME).
 pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 
 /// Buffers of which only a first part is transferred.
 ///
-/// Extension `cl_pocl_content_size`.
+/// Extension [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME).
 ///
-/// `ext::pocl_content_size::Functions::load` gives a platform's table of its functions.
+/// [`ext::pocl_content_size::Functions::load`](crate::ext::pocl_content_size::Functions::load) gives a
+/// platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 ///
 /// # Functions
@@ -2960,12 +3012,12 @@ pub const CL_POCL_CONTENT_SIZE_EXTENSION_NAME: &str = "cl_pocl_content_size";
 
 /// The revision of [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_pocl_content_size`.
+/// Extension [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME).
 pub const CL_POCL_CONTENT_SIZE_EXTENSION_VERSION: cl_version = 0;
 
 /// Images of a camera's packed 10-bit and 12-bit pixels.
 ///
-/// Extension `cl_ext_image_raw10_raw12`.
+/// Extension [`cl_ext_image_raw10_raw12`](CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -2978,132 +3030,132 @@ pub const CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME: &str = "cl_ext_image_raw10_ra
 /// The revision of [`cl_ext_image_raw10_raw12`](CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_ext_image_raw10_raw12`.
+/// Extension [`cl_ext_image_raw10_raw12`](CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME).
 pub const CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Kernels that write to 3D images.
 ///
-/// Extension `cl_khr_3d_image_writes`.
+/// Extension [`cl_khr_3d_image_writes`](CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME: &str = "cl_khr_3d_image_writes";
 
 /// The revision of [`cl_khr_3d_image_writes`](CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_3d_image_writes`.
+/// Extension [`cl_khr_3d_image_writes`](CL_KHR_3D_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_3D_IMAGE_WRITES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Order between a work-group's asynchronous copies.
 ///
-/// Extension `cl_khr_async_work_group_copy_fence`.
+/// Extension [`cl_khr_async_work_group_copy_fence`](CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME).
 pub const CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME: &str = "cl_khr_async_work_group_copy_fence";
 
 /// The revision of [`cl_khr_async_work_group_copy_fence`](CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_khr_async_work_group_copy_fence`.
+/// Extension [`cl_khr_async_work_group_copy_fence`](CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_NAME).
 pub const CL_KHR_ASYNC_WORK_GROUP_COPY_FENCE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Stores of fewer than 32 bits, on OpenCL 1.0.
 ///
-/// Extension `cl_khr_byte_addressable_store`.
+/// Extension [`cl_khr_byte_addressable_store`](CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME).
 pub const CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME: &str = "cl_khr_byte_addressable_store";
 
 /// The revision of [`cl_khr_byte_addressable_store`](CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_byte_addressable_store`.
+/// Extension [`cl_khr_byte_addressable_store`](CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_NAME).
 pub const CL_KHR_BYTE_ADDRESSABLE_STORE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Typed `local` pointers as parameters of the blocks that kernels enqueue.
 ///
-/// Extension `cl_khr_device_enqueue_local_arg_types`.
+/// Extension [`cl_khr_device_enqueue_local_arg_types`](CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME).
 pub const CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME: &str = "cl_khr_device_enqueue_local_arg_types";
 
 /// The revision of
 /// [`cl_khr_device_enqueue_local_arg_types`](CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_device_enqueue_local_arg_types`.
+/// Extension [`cl_khr_device_enqueue_local_arg_types`](CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_NAME).
 pub const CL_KHR_DEVICE_ENQUEUE_LOCAL_ARG_TYPES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Hints to the compiler about likely and certain values.
 ///
-/// Extension `cl_khr_expect_assume`.
+/// Extension [`cl_khr_expect_assume`](CL_KHR_EXPECT_ASSUME_EXTENSION_NAME).
 pub const CL_KHR_EXPECT_ASSUME_EXTENSION_NAME: &str = "cl_khr_expect_assume";
 
 /// The revision of [`cl_khr_expect_assume`](CL_KHR_EXPECT_ASSUME_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_expect_assume`.
+/// Extension [`cl_khr_expect_assume`](CL_KHR_EXPECT_ASSUME_EXTENSION_NAME).
 pub const CL_KHR_EXPECT_ASSUME_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Asynchronous 2D and 3D copies in kernels.
 ///
-/// Extension `cl_khr_extended_async_copies`.
+/// Extension [`cl_khr_extended_async_copies`](CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME).
 pub const CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME: &str = "cl_khr_extended_async_copies";
 
 /// The revision of [`cl_khr_extended_async_copies`](CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_extended_async_copies`.
+/// Extension [`cl_khr_extended_async_copies`](CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_NAME).
 pub const CL_KHR_EXTENDED_ASYNC_COPIES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Kernel functions that insert, extract and reverse bits.
 ///
-/// Extension `cl_khr_extended_bit_ops`.
+/// Extension [`cl_khr_extended_bit_ops`](CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME).
 pub const CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME: &str = "cl_khr_extended_bit_ops";
 
 /// The revision of [`cl_khr_extended_bit_ops`](CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_extended_bit_ops`.
+/// Extension [`cl_khr_extended_bit_ops`](CL_KHR_EXTENDED_BIT_OPS_EXTENSION_NAME).
 pub const CL_KHR_EXTENDED_BIT_OPS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic addition and exchange of 32-bit integers in `global` memory.
 ///
-/// Extension `cl_khr_global_int32_base_atomics`.
+/// Extension [`cl_khr_global_int32_base_atomics`](CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME: &str = "cl_khr_global_int32_base_atomics";
 
 /// The revision of [`cl_khr_global_int32_base_atomics`](CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_global_int32_base_atomics`.
+/// Extension [`cl_khr_global_int32_base_atomics`](CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic minimum, maximum and bit operations on 32-bit integers in `global` memory.
 ///
-/// Extension `cl_khr_global_int32_extended_atomics`.
+/// Extension [`cl_khr_global_int32_extended_atomics`](CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME: &str = "cl_khr_global_int32_extended_atomics";
 
 /// The revision of [`cl_khr_global_int32_extended_atomics`](CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_khr_global_int32_extended_atomics`.
+/// Extension [`cl_khr_global_int32_extended_atomics`](CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_GLOBAL_INT32_EXTENDED_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic addition and exchange of 64-bit integers.
 ///
-/// Extension `cl_khr_int64_base_atomics`.
+/// Extension [`cl_khr_int64_base_atomics`](CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME: &str = "cl_khr_int64_base_atomics";
 
 /// The revision of [`cl_khr_int64_base_atomics`](CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_int64_base_atomics`.
+/// Extension [`cl_khr_int64_base_atomics`](CL_KHR_INT64_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_INT64_BASE_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic minimum, maximum and bit operations on 64-bit integers.
 ///
-/// Extension `cl_khr_int64_extended_atomics`.
+/// Extension [`cl_khr_int64_extended_atomics`](CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_NAME: &str = "cl_khr_int64_extended_atomics";
 
 /// The revision of [`cl_khr_int64_extended_atomics`](CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_int64_extended_atomics`.
+/// Extension [`cl_khr_int64_extended_atomics`](CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Clocks that kernels can read.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -3123,90 +3175,92 @@ pub const CL_KHR_KERNEL_CLOCK_EXTENSION_NAME: &str = "cl_khr_kernel_clock";
 
 /// The revision of [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 pub const CL_KHR_KERNEL_CLOCK_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic addition and exchange of 32-bit integers in `local` memory.
 ///
-/// Extension `cl_khr_local_int32_base_atomics`.
+/// Extension [`cl_khr_local_int32_base_atomics`](CL_KHR_LOCAL_INT32_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_LOCAL_INT32_BASE_ATOMICS_EXTENSION_NAME: &str = "cl_khr_local_int32_base_atomics";
 
 /// The revision of [`cl_khr_local_int32_base_atomics`](CL_KHR_LOCAL_INT32_BASE_ATOMICS_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_local_int32_base_atomics`.
+/// Extension [`cl_khr_local_int32_base_atomics`](CL_KHR_LOCAL_INT32_BASE_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_LOCAL_INT32_BASE_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Atomic minimum, maximum and bit operations on 32-bit integers in `local` memory.
 ///
-/// Extension `cl_khr_local_int32_extended_atomics`.
+/// Extension [`cl_khr_local_int32_extended_atomics`](CL_KHR_LOCAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_LOCAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME: &str = "cl_khr_local_int32_extended_atomics";
 
 /// The revision of [`cl_khr_local_int32_extended_atomics`](CL_KHR_LOCAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_khr_local_int32_extended_atomics`.
+/// Extension [`cl_khr_local_int32_extended_atomics`](CL_KHR_LOCAL_INT32_EXTENDED_ATOMICS_EXTENSION_NAME).
 pub const CL_KHR_LOCAL_INT32_EXTENDED_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Kernels that write to an image's mip levels.
 ///
-/// Extension `cl_khr_mipmap_image_writes`.
+/// Extension [`cl_khr_mipmap_image_writes`](CL_KHR_MIPMAP_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_MIPMAP_IMAGE_WRITES_EXTENSION_NAME: &str = "cl_khr_mipmap_image_writes";
 
 /// The revision of [`cl_khr_mipmap_image_writes`](CL_KHR_MIPMAP_IMAGE_WRITES_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_mipmap_image_writes`.
+/// Extension [`cl_khr_mipmap_image_writes`](CL_KHR_MIPMAP_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_MIPMAP_IMAGE_WRITES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// A pragma that sets the rounding mode, on OpenCL 1.0.
 ///
-/// Extension `cl_khr_select_fprounding_mode`.
+/// Extension [`cl_khr_select_fprounding_mode`](CL_KHR_SELECT_FPROUNDING_MODE_EXTENSION_NAME).
 pub const CL_KHR_SELECT_FPROUNDING_MODE_EXTENSION_NAME: &str = "cl_khr_select_fprounding_mode";
 
 /// The revision of [`cl_khr_select_fprounding_mode`](CL_KHR_SELECT_FPROUNDING_MODE_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_select_fprounding_mode`.
+/// Extension [`cl_khr_select_fprounding_mode`](CL_KHR_SELECT_FPROUNDING_MODE_EXTENSION_NAME).
 pub const CL_KHR_SELECT_FPROUNDING_MODE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Debug information in SPIR-V.
 ///
-/// Extension `cl_khr_spirv_extended_debug_info`.
+/// Extension [`cl_khr_spirv_extended_debug_info`](CL_KHR_SPIRV_EXTENDED_DEBUG_INFO_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_EXTENDED_DEBUG_INFO_EXTENSION_NAME: &str = "cl_khr_spirv_extended_debug_info";
 
 /// The revision of [`cl_khr_spirv_extended_debug_info`](CL_KHR_SPIRV_EXTENDED_DEBUG_INFO_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_spirv_extended_debug_info`.
+/// Extension [`cl_khr_spirv_extended_debug_info`](CL_KHR_SPIRV_EXTENDED_DEBUG_INFO_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_EXTENDED_DEBUG_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// SPIR-V modules that repeat a definition, as C++'s templates do.
 ///
-/// Extension `cl_khr_spirv_linkonce_odr`.
+/// Extension [`cl_khr_spirv_linkonce_odr`](CL_KHR_SPIRV_LINKONCE_ODR_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_LINKONCE_ODR_EXTENSION_NAME: &str = "cl_khr_spirv_linkonce_odr";
 
 /// The revision of [`cl_khr_spirv_linkonce_odr`](CL_KHR_SPIRV_LINKONCE_ODR_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_spirv_linkonce_odr`.
+/// Extension [`cl_khr_spirv_linkonce_odr`](CL_KHR_SPIRV_LINKONCE_ODR_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_LINKONCE_ODR_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// SPIR-V that promises that its integers do not overflow.
 ///
-/// Extension `cl_khr_spirv_no_integer_wrap_decoration`.
+/// Extension
+/// [`cl_khr_spirv_no_integer_wrap_decoration`](CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_NAME: &str = "cl_khr_spirv_no_integer_wrap_decoration";
 
 /// The revision of
 /// [`cl_khr_spirv_no_integer_wrap_decoration`](CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_spirv_no_integer_wrap_decoration`.
+/// Extension
+/// [`cl_khr_spirv_no_integer_wrap_decoration`](CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Lists of the parts of SPIR-V that a device takes.
 ///
-/// Extension `cl_khr_spirv_queries`.
+/// Extension [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -3219,123 +3273,124 @@ pub const CL_KHR_SPIRV_QUERIES_EXTENSION_NAME: &str = "cl_khr_spirv_queries";
 
 /// The revision of [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_spirv_queries`.
+/// Extension [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME).
 pub const CL_KHR_SPIRV_QUERIES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Kernels that write to sRGB images.
 ///
-/// Extension `cl_khr_srgb_image_writes`.
+/// Extension [`cl_khr_srgb_image_writes`](CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_NAME: &str = "cl_khr_srgb_image_writes";
 
 /// The revision of [`cl_khr_srgb_image_writes`](CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_srgb_image_writes`.
+/// Extension [`cl_khr_srgb_image_writes`](CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_NAME).
 pub const CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Ballots and broadcasts within a sub-group.
 ///
-/// Extension `cl_khr_subgroup_ballot`.
+/// Extension [`cl_khr_subgroup_ballot`](CL_KHR_SUBGROUP_BALLOT_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_BALLOT_EXTENSION_NAME: &str = "cl_khr_subgroup_ballot";
 
 /// The revision of [`cl_khr_subgroup_ballot`](CL_KHR_SUBGROUP_BALLOT_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_subgroup_ballot`.
+/// Extension [`cl_khr_subgroup_ballot`](CL_KHR_SUBGROUP_BALLOT_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_BALLOT_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Reductions over clusters within a sub-group.
 ///
-/// Extension `cl_khr_subgroup_clustered_reduce`.
+/// Extension [`cl_khr_subgroup_clustered_reduce`](CL_KHR_SUBGROUP_CLUSTERED_REDUCE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_CLUSTERED_REDUCE_EXTENSION_NAME: &str = "cl_khr_subgroup_clustered_reduce";
 
 /// The revision of [`cl_khr_subgroup_clustered_reduce`](CL_KHR_SUBGROUP_CLUSTERED_REDUCE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_subgroup_clustered_reduce`.
+/// Extension [`cl_khr_subgroup_clustered_reduce`](CL_KHR_SUBGROUP_CLUSTERED_REDUCE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_CLUSTERED_REDUCE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Sub-group functions on small integers and vectors.
 ///
-/// Extension `cl_khr_subgroup_extended_types`.
+/// Extension [`cl_khr_subgroup_extended_types`](CL_KHR_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME: &str = "cl_khr_subgroup_extended_types";
 
 /// The revision of [`cl_khr_subgroup_extended_types`](CL_KHR_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_subgroup_extended_types`.
+/// Extension [`cl_khr_subgroup_extended_types`](CL_KHR_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_EXTENDED_TYPES_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Reductions and scans over a sub-group's active work-items.
 ///
-/// Extension `cl_khr_subgroup_non_uniform_arithmetic`.
+/// Extension [`cl_khr_subgroup_non_uniform_arithmetic`](CL_KHR_SUBGROUP_NON_UNIFORM_ARITHMETIC_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_NON_UNIFORM_ARITHMETIC_EXTENSION_NAME: &str = "cl_khr_subgroup_non_uniform_arithmetic";
 
 /// The revision of
 /// [`cl_khr_subgroup_non_uniform_arithmetic`](CL_KHR_SUBGROUP_NON_UNIFORM_ARITHMETIC_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_khr_subgroup_non_uniform_arithmetic`.
+/// Extension [`cl_khr_subgroup_non_uniform_arithmetic`](CL_KHR_SUBGROUP_NON_UNIFORM_ARITHMETIC_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_NON_UNIFORM_ARITHMETIC_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Votes among a sub-group's active work-items.
 ///
-/// Extension `cl_khr_subgroup_non_uniform_vote`.
+/// Extension [`cl_khr_subgroup_non_uniform_vote`](CL_KHR_SUBGROUP_NON_UNIFORM_VOTE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_NON_UNIFORM_VOTE_EXTENSION_NAME: &str = "cl_khr_subgroup_non_uniform_vote";
 
 /// The revision of [`cl_khr_subgroup_non_uniform_vote`](CL_KHR_SUBGROUP_NON_UNIFORM_VOTE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_subgroup_non_uniform_vote`.
+/// Extension [`cl_khr_subgroup_non_uniform_vote`](CL_KHR_SUBGROUP_NON_UNIFORM_VOTE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_NON_UNIFORM_VOTE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Rotation of values within a sub-group.
 ///
-/// Extension `cl_khr_subgroup_rotate`.
+/// Extension [`cl_khr_subgroup_rotate`](CL_KHR_SUBGROUP_ROTATE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_ROTATE_EXTENSION_NAME: &str = "cl_khr_subgroup_rotate";
 
 /// The revision of [`cl_khr_subgroup_rotate`](CL_KHR_SUBGROUP_ROTATE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_subgroup_rotate`.
+/// Extension [`cl_khr_subgroup_rotate`](CL_KHR_SUBGROUP_ROTATE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_ROTATE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Exchange of values within a sub-group, by index.
 ///
-/// Extension `cl_khr_subgroup_shuffle`.
+/// Extension [`cl_khr_subgroup_shuffle`](CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_NAME: &str = "cl_khr_subgroup_shuffle";
 
 /// The revision of [`cl_khr_subgroup_shuffle`](CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_khr_subgroup_shuffle`.
+/// Extension [`cl_khr_subgroup_shuffle`](CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_SHUFFLE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Exchange of values within a sub-group, by distance.
 ///
-/// Extension `cl_khr_subgroup_shuffle_relative`.
+/// Extension [`cl_khr_subgroup_shuffle_relative`](CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_NAME: &str = "cl_khr_subgroup_shuffle_relative";
 
 /// The revision of [`cl_khr_subgroup_shuffle_relative`](CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_khr_subgroup_shuffle_relative`.
+/// Extension [`cl_khr_subgroup_shuffle_relative`](CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_NAME).
 pub const CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Products and logical and bit operations over a work-group.
 ///
-/// Extension `cl_khr_work_group_uniform_arithmetic`.
+/// Extension [`cl_khr_work_group_uniform_arithmetic`](CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME).
 pub const CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME: &str = "cl_khr_work_group_uniform_arithmetic";
 
 /// The revision of [`cl_khr_work_group_uniform_arithmetic`](CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_khr_work_group_uniform_arithmetic`.
+/// Extension [`cl_khr_work_group_uniform_arithmetic`](CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_NAME).
 pub const CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Buffers with a fixed address on the device, so that kernels can keep pointers to them.
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 ///
-/// `ext::ext_buffer_device_address::Functions::load` gives a platform's table of its functions.
+/// [`ext::ext_buffer_device_address::Functions::load`](crate::ext::ext_buffer_device_address::Functions::load)
+/// gives a platform's table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
 ///
 /// # Functions
@@ -3362,12 +3417,12 @@ pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME: &str = "cl_ext_buffer_dev
 /// The revision of [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION: cl_version = 0x400002;
 
 /// Images with channels of 2, 10, 10 and 10 bits.
 ///
-/// Extension `cl_ext_image_unorm_int_2_101010`.
+/// Extension [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -3379,12 +3434,12 @@ pub const CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME: &str = "cl_ext_image_u
 /// The revision of [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_ext_image_unorm_int_2_101010`.
+/// Extension [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME).
 pub const CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Images with 10, 12 or 14 bits in each 16-bit channel.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -3401,12 +3456,12 @@ pub const CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME: &str = "cl_ext_im
 /// The revision of [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Memory objects that never change after their creation.
 ///
-/// Extension `cl_ext_immutable_memory_objects`.
+/// Extension [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -3418,15 +3473,15 @@ pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME: &str = "cl_ext_immutab
 /// The revision of [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_ext_immutable_memory_objects`.
+/// Extension [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME).
 pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Cancelling commands that have not started.
 ///
-/// Extension `cl_img_cancel_command`.
+/// Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME).
 ///
-/// `ext::img_cancel_command::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::img_cancel_command::Functions::load`](crate::ext::img_cancel_command::Functions::load) gives a
+/// platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -3443,14 +3498,15 @@ pub const CL_IMG_CANCEL_COMMAND_EXTENSION_NAME: &str = "cl_img_cancel_command";
 
 /// The revision of [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_img_cancel_command`.
+/// Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME).
 pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 
 /// A context's balance of speed and power.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 ///
-/// `ext::qcom_perf_hint::Functions::load` gives a platform's table of its functions.
+/// [`ext::qcom_perf_hint::Functions::load`](crate::ext::qcom_perf_hint::Functions::load) gives a platform's
+/// table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 ///
 /// # Functions
@@ -3477,15 +3533,15 @@ pub const CL_QCOM_PERF_HINT_EXTENSION_NAME: &str = "cl_qcom_perf_hint";
 
 /// The revision of [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_QCOM_PERF_HINT_EXTENSION_VERSION: cl_version = 0x400005;
 
 /// Layers: libraries that the loader puts between a program and its drivers.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 ///
-/// `ext::loader_layers::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::loader_layers::Functions::load`](crate::ext::loader_layers::Functions::load) gives a platform's table
+/// of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -3520,15 +3576,15 @@ pub const CL_LOADER_LAYERS_EXTENSION_NAME: &str = "cl_loader_layers";
 
 /// The revision of [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub const CL_LOADER_LAYERS_EXTENSION_VERSION: cl_version = 0x400001;
 
 /// Sharing with OpenGL on macOS, through a CGL share group.
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 ///
-/// `ext::apple_gl_sharing::Functions::load` gives a platform's table of its functions.
-/// [Specification](https://registry.khronos.org/OpenCL/)
+/// [`ext::apple_gl_sharing::Functions::load`](crate::ext::apple_gl_sharing::Functions::load) gives a platform's
+/// table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -3548,12 +3604,12 @@ pub const CL_APPLE_GL_SHARING_EXTENSION_NAME: &str = "cl_APPLE_gl_sharing";
 
 /// The revision of [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 pub const CL_APPLE_GL_SHARING_EXTENSION_VERSION: cl_version = 0;
 
 /// Drivers that say whether they can be unloaded.
 ///
-/// Extension `cl_khr_icd_unloadable`.
+/// Extension [`cl_khr_icd_unloadable`](CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME).
 ///
 /// # Constants
 ///
@@ -3564,12 +3620,12 @@ pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME: &str = "cl_khr_icd_unloadable";
 
 /// The revision of [`cl_khr_icd_unloadable`](CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_khr_icd_unloadable`.
+/// Extension [`cl_khr_icd_unloadable`](CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME).
 pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Checks for hardware faults.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -3597,12 +3653,12 @@ pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME: &str = "cl_img_safety_mechani
 /// The revision of [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Tuning of the order in which work-groups run.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -3630,12 +3686,12 @@ pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_img_scheduling_c
 /// The revision of [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_VERSION: cl_version = 0x3000;
 
 /// The list of the memory that a kernel uses.
 ///
-/// Extension `cl_intel_kernel_allocations_info`.
+/// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 ///
 /// # Types
 ///
@@ -3653,228 +3709,245 @@ pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME: &str = "cl_intel_kern
 /// The revision of [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_intel_kernel_allocations_info`.
+/// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Linux's `dma_buf`, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
 ///
-/// Extension `cl_arm_import_memory_dma_buf`.
+/// Extension [`cl_arm_import_memory_dma_buf`](CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_arm_import_memory_dma_buf";
 
 /// The revision of [`cl_arm_import_memory_dma_buf`](CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_arm_import_memory_dma_buf`.
+/// Extension [`cl_arm_import_memory_dma_buf`](CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Host memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
 ///
-/// Extension `cl_arm_import_memory_host`.
+/// Extension [`cl_arm_import_memory_host`](CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME: &str = "cl_arm_import_memory_host";
 
 /// The revision of [`cl_arm_import_memory_host`](CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME) that these bindings
 /// follow.
 ///
-/// Extension `cl_arm_import_memory_host`.
+/// Extension [`cl_arm_import_memory_host`](CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_HOST_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Protected memory, for [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
 ///
-/// Extension `cl_arm_import_memory_protected`.
+/// Extension [`cl_arm_import_memory_protected`](CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME: &str = "cl_arm_import_memory_protected";
 
 /// The revision of [`cl_arm_import_memory_protected`](CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME) that these
 /// bindings follow.
 ///
-/// Extension `cl_arm_import_memory_protected`.
+/// Extension [`cl_arm_import_memory_protected`](CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_PROTECTED_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Android's hardware buffers, for
 /// [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
 ///
-/// Extension `cl_arm_import_memory_android_hardware_buffer`.
+/// Extension
+/// [`cl_arm_import_memory_android_hardware_buffer`](CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &str = "cl_arm_import_memory_android_hardware_buffer";
 
 /// The revision of
 /// [`cl_arm_import_memory_android_hardware_buffer`](CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_import_memory_android_hardware_buffer`.
+/// Extension
+/// [`cl_arm_import_memory_android_hardware_buffer`](CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME).
 pub const CL_ARM_IMPORT_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_version = 0x401000;
 
 /// The ID of the core that a work-group runs on.
 ///
-/// Extension `cl_arm_core_id`, from OpenCL 1.2.
+/// Extension [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_ARM_CORE_ID_EXTENSION_NAME: &str = "cl_arm_core_id";
 
 /// The revision of [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME) that these bindings follow.
 ///
-/// Extension `cl_arm_core_id`, from OpenCL 1.2.
+/// Extension [`cl_arm_core_id`](CL_ARM_CORE_ID_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_ARM_CORE_ID_EXTENSION_VERSION: cl_version = 0;
 
 /// Local sizes that do not divide the global size, before OpenCL 2.0.
 ///
-/// Extension `cl_arm_non_uniform_work_group_size`.
+/// Extension [`cl_arm_non_uniform_work_group_size`](CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME).
 pub const CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME: &str = "cl_arm_non_uniform_work_group_size";
 
 /// The revision of [`cl_arm_non_uniform_work_group_size`](CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_non_uniform_work_group_size`.
+/// Extension [`cl_arm_non_uniform_work_group_size`](CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_NAME).
 pub const CL_ARM_NON_UNIFORM_WORK_GROUP_SIZE_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Dot products of 8-bit integers.
 ///
-/// Extension `cl_arm_integer_dot_product_int8`.
+/// Extension [`cl_arm_integer_dot_product_int8`](CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_int8";
 
 /// The revision of [`cl_arm_integer_dot_product_int8`](CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME) that
 /// these bindings follow.
 ///
-/// Extension `cl_arm_integer_dot_product_int8`.
+/// Extension [`cl_arm_integer_dot_product_int8`](CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_INT8_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Dot products of 8-bit integers that add to a sum.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_int8`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_int8";
 
 /// The revision of
 /// [`cl_arm_integer_dot_product_accumulate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_int8`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT8_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Dot products of 16-bit integers that add to a sum.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_int16`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_int16`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_int16";
 
 /// The revision of
 /// [`cl_arm_integer_dot_product_accumulate_int16`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_int16`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_int16`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_INT16_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Dot products of 8-bit integers that add to a sum, and saturate.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_saturate_int8`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_saturate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME: &str = "cl_arm_integer_dot_product_accumulate_saturate_int8";
 
 /// The revision of
 /// [`cl_arm_integer_dot_product_accumulate_saturate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME)
 /// that these bindings follow.
 ///
-/// Extension `cl_arm_integer_dot_product_accumulate_saturate_int8`.
+/// Extension
+/// [`cl_arm_integer_dot_product_accumulate_saturate_int8`](CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_NAME).
 pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_VERSION: cl_version = 0x400000;
 
 /// Memory imported from Android's hardware buffers.
 ///
-/// Provisional extension `cl_khr_external_memory_android_hardware_buffer`.
+/// Provisional extension
+/// [`cl_khr_external_memory_android_hardware_buffer`](CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME).
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR`] | An `AHardwareBuffer` of Android. |
 pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &str = "cl_khr_external_memory_android_hardware_buffer";
 
-/// The revision of `cl_khr_external_memory_android_hardware_buffer` that these bindings follow.
+/// The revision of
+/// [`cl_khr_external_memory_android_hardware_buffer`](CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME)
+/// that these bindings follow.
 ///
-/// Provisional extension `cl_khr_external_memory_android_hardware_buffer`.
+/// Provisional extension
+/// [`cl_khr_external_memory_android_hardware_buffer`](CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME).
 pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_version = 0x9002;
 
 /// More types of shared virtual memory, each described by its capabilities.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
-/// `ext::khr_unified_svm::Functions::load` gives a platform's table of its functions.
+/// [`ext::khr_unified_svm::Functions::load`](crate::ext::khr_unified_svm::Functions::load) gives a platform's
+/// table of its functions.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `clSVMAllocWithPropertiesKHR` | Allocates shared virtual memory of one type, by its index in `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`. |
-/// | `clSVMFreeWithPropertiesKHR` | Frees shared virtual memory. |
-/// | `clGetSVMPointerInfoKHR` | Answers a query about the shared virtual memory that an address lies in. |
-/// | `clGetSVMSuggestedTypeIndexKHR` | Picks a type of shared virtual memory that has the given capabilities. |
+/// | [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()) | Allocates shared virtual memory of one type, by its index in [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`]. |
+/// | [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()) | Frees shared virtual memory. |
+/// | [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()) | Answers a query about the shared virtual memory that an address lies in. |
+/// | [`clGetSVMSuggestedTypeIndexKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMSuggestedTypeIndexKHR()) | Picks a type of shared virtual memory that has the given capabilities. |
 ///
 /// # Types
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `cl_svm_capabilities_khr` | What one type of shared virtual memory can do, as bits. |
-/// | `cl_svm_alloc_access_flags_khr` | The accesses that an allocation will never have, as bits. |
-/// | `cl_svm_free_flags_khr` | The flags of `clSVMFreeWithPropertiesKHR`. None is defined. |
-/// | `cl_svm_alloc_properties_khr` | A key or value in the list of `clSVMAllocWithPropertiesKHR`. |
-/// | `cl_svm_free_properties_khr` | A key or value in the list of `clSVMFreeWithPropertiesKHR`. |
-/// | `cl_svm_pointer_info_khr` | A query of `clGetSVMPointerInfoKHR`. |
+/// | [`cl_svm_capabilities_khr`] | What one type of shared virtual memory can do, as bits. |
+/// | [`cl_svm_alloc_access_flags_khr`] | The accesses that an allocation will never have, as bits. |
+/// | [`cl_svm_free_flags_khr`] | The flags of [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()). None is defined. |
+/// | [`cl_svm_alloc_properties_khr`] | A key or value in the list of [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()). |
+/// | [`cl_svm_free_properties_khr`] | A key or value in the list of [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()). |
+/// | [`cl_svm_pointer_info_khr`] | A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). |
 ///
 /// # Constants
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR` | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
-/// | `CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR` | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
-/// | `CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR` |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
-/// | `CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR` |  | The device that the memory is for. |
-/// | `CL_SVM_ALLOC_ACCESS_FLAGS_KHR` |  | The accesses that the memory will never have. |
-/// | `CL_SVM_ALLOC_ALIGNMENT_KHR` |  | The memory's alignment in bytes. |
-/// | `CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR` |  | The host never reads it. |
-/// | `CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR` |  | The host never writes to it. |
-/// | `CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR` |  | The device never reads it. |
-/// | `CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR` |  | The device never writes to it. |
-/// | `CL_SVM_INFO_TYPE_INDEX_KHR` | `cl_uint` | The index of the allocation's type. |
-/// | `CL_SVM_INFO_CAPABILITIES_KHR` | `cl_svm_capabilities_khr` | What the allocation can do. |
-/// | `CL_SVM_INFO_PROPERTIES_KHR` | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
-/// | `CL_SVM_INFO_ACCESS_FLAGS_KHR` | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
-/// | `CL_SVM_INFO_BASE_PTR_KHR` | `*mut c_void` | The allocation's start. |
-/// | `CL_SVM_INFO_SIZE_KHR` | `usize` | The allocation's bytes. |
-/// | `CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR` | `cl_device_id` | The device that the allocation is for, or null. |
-/// | `CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR` |  | An address means the same on the host and on devices. |
-/// | `CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR` |  | It comes from the system's own allocator. |
-/// | `CL_SVM_CAPABILITY_DEVICE_OWNED_KHR` |  | It belongs to the device, and does not migrate. |
-/// | `CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR` |  | It needs no device at its allocation. |
-/// | `CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR` |  | The context's other devices can use it. |
-/// | `CL_SVM_CAPABILITY_HOST_OWNED_KHR` |  | It belongs to the host, and does not migrate. |
-/// | `CL_SVM_CAPABILITY_HOST_READ_KHR` |  | The host can read it directly. |
-/// | `CL_SVM_CAPABILITY_HOST_WRITE_KHR` |  | The host can write to it directly. |
-/// | `CL_SVM_CAPABILITY_HOST_MAP_KHR` |  | The host can use it by mapping it. |
-/// | `CL_SVM_CAPABILITY_DEVICE_READ_KHR` |  | The device can read it directly. |
-/// | `CL_SVM_CAPABILITY_DEVICE_WRITE_KHR` |  | The device can write to it directly. |
-/// | `CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR` |  | The device can use atomics on it. |
-/// | `CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR` |  | The host and devices can use it at the same time. |
-/// | `CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR` |  | The host and devices can use atomics on it at the same time. |
-/// | `CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR` |  | One setting lets a kernel reach all of it through pointers. |
-/// | `CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR` |  | The capabilities that together make coarse grain buffer SVM. |
-/// | `CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR` |  | The capabilities that together make fine grain buffer SVM. |
-/// | `CL_SVM_TYPE_MACRO_DEVICE_KHR` |  | The capabilities that together make device SVM. |
-/// | `CL_SVM_TYPE_MACRO_HOST_KHR` |  | The capabilities that together make host SVM. |
-/// | `CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR` |  | The capabilities that together make single device shared SVM. |
-/// | `CL_SVM_TYPE_MACRO_SYSTEM_KHR` |  | The capabilities that together make system SVM. |
+/// | [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
+/// | [`CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
+/// | [`CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR`] |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
+/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. |
+/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. |
+/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. |
+/// | [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`] |  | The host never reads it. |
+/// | [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`] |  | The host never writes to it. |
+/// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`] |  | The device never reads it. |
+/// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`] |  | The device never writes to it. |
+/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+/// | [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
+/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+/// | [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
+/// | [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
+/// | [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
+/// | [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`] | `cl_device_id` | The device that the allocation is for, or null. |
+/// | [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] |  | An address means the same on the host and on devices. |
+/// | [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] |  | It comes from the system's own allocator. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] |  | It needs no device at its allocation. |
+/// | [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] |  | The context's other devices can use it. |
+/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_HOST_READ_KHR`] |  | The host can read it directly. |
+/// | [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] |  | The host can write to it directly. |
+/// | [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] |  | The host can use it by mapping it. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_READ_KHR`] |  | The device can read it directly. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_WRITE_KHR`] |  | The device can write to it directly. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR`] |  | The device can use atomics on it. |
+/// | [`CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR`] |  | The host and devices can use it at the same time. |
+/// | [`CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR`] |  | The host and devices can use atomics on it at the same time. |
+/// | [`CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR`] |  | One setting lets a kernel reach all of it through pointers. |
+/// | [`CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR`] |  | The capabilities that together make coarse grain buffer SVM. |
+/// | [`CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR`] |  | The capabilities that together make fine grain buffer SVM. |
+/// | [`CL_SVM_TYPE_MACRO_DEVICE_KHR`] |  | The capabilities that together make device SVM. |
+/// | [`CL_SVM_TYPE_MACRO_HOST_KHR`] |  | The capabilities that together make host SVM. |
+/// | [`CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR`] |  | The capabilities that together make single device shared SVM. |
+/// | [`CL_SVM_TYPE_MACRO_SYSTEM_KHR`] |  | The capabilities that together make system SVM. |
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_NAME: &str = "cl_khr_unified_svm";
 
-/// The revision of `cl_khr_unified_svm` that these bindings follow.
+/// The revision of [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME) that these bindings follow.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_VERSION: cl_version = 0x9000;
 
 /// Shared virtual memory over Linux's `dma_buf`.
 ///
-/// Provisional extension `cl_img_unified_svm_external_memory_dma_buf`.
+/// Provisional extension
+/// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 ///
 /// # Constants
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` | The address for that `dma_buf`. |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` | The file descriptor of a `dma_buf` to use as the memory. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The address for that `dma_buf`. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | The file descriptor of a `dma_buf` to use as the memory. |
 pub const CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_img_unified_svm_external_memory_dma_buf";
 
-/// The revision of `cl_img_unified_svm_external_memory_dma_buf` that these bindings follow.
+/// The revision of
+/// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME)
+/// that these bindings follow.
 ///
-/// Provisional extension `cl_img_unified_svm_external_memory_dma_buf`.
+/// Provisional extension
+/// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x401000;

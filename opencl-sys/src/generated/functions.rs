@@ -591,8 +591,8 @@ pub unsafe extern "system" fn clGetCommandQueueInfo(command_queue: cl_command_qu
 ///
 /// - Each handle is of a live object.
 /// - `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on
-///   them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither
-///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
+///   them, such as to 16 bytes for `float4`. Null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor
+///   [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
@@ -673,7 +673,7 @@ pub unsafe extern "system" fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_fl
 /// - `image_format`: One value. Not null.
 /// - `image_desc`: One value. Its `buffer` is null, or a live object with room for all of the pixels. Not null.
 /// - `host_ptr`: The pixels: one row pitch for a 1D image, the row pitch times the height for 2D, and the slice
-///   pitch times the depth or array size otherwise. May be null exactly when `flags` has neither
+///   pitch times the depth or array size otherwise. Null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - While a command writes to an image over a buffer, nothing uses the buffer, not even the same kernel, and
@@ -760,8 +760,8 @@ pub unsafe extern "system" fn clCreatePipe(context: cl_context, flags: cl_mem_fl
 /// - `properties`: A list of [`cl_mem_properties`]: each key and its value, then 0. Only extensions define keys.
 ///   May be null.
 /// - `host_ptr`: `size` bytes. With [`CL_MEM_USE_HOST_PTR`] they are aligned for the types that kernels use on
-///   them, such as to 16 bytes for `float4`. May be null exactly when `flags` has neither
-///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
+///   them, such as to 16 bytes for `float4`. Null exactly when `flags` has neither [`CL_MEM_USE_HOST_PTR`] nor
+///   [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - With [`CL_MEM_COPY_HOST_PTR`], `host_ptr` is read during the call only. With [`CL_MEM_USE_HOST_PTR`] it is
 ///   the object's storage: it stays allocated until the object is deleted, which may be after its release ([`clSetMemObjectDestructorCallback`](crate::clSetMemObjectDestructorCallback)
@@ -808,7 +808,7 @@ pub unsafe extern "system" fn clCreateBufferWithProperties(context: cl_context, 
 /// - `image_format`: One value. Not null.
 /// - `image_desc`: One value. Its `buffer` is null, or a live object with room for all of the pixels. Not null.
 /// - `host_ptr`: The pixels: one row pitch for a 1D image, the row pitch times the height for 2D, and the slice
-///   pitch times the depth or array size otherwise. May be null exactly when `flags` has neither
+///   pitch times the depth or array size otherwise. Null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - While a command writes to an image over a buffer, nothing uses the buffer, not even the same kernel, and
@@ -1378,8 +1378,7 @@ pub unsafe extern "system" fn clReleaseProgram(program: cl_program) -> cl_int {
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `device_list`: `num_devices` elements. May be null exactly when the count is 0, for all of the program's
-///   devices.
+/// - `device_list`: `num_devices` elements. Null exactly when the count is 0, for all of the program's devices.
 /// - `options`: NUL-terminated text. For a program from binaries, only the options that made them are portable.
 ///   May be null for none, or for those that made the binaries.
 /// - `pfn_notify`: It runs when the work has ended, well or badly. May be null if `user_data` is too.
@@ -1423,14 +1422,13 @@ pub unsafe extern "system" fn clBuildProgram(program: cl_program, num_devices: c
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `device_list`: `num_devices` elements. May be null exactly when the count is 0, for all of the program's
-///   devices.
+/// - `device_list`: `num_devices` elements. Null exactly when the count is 0, for all of the program's devices.
 /// - `options`: NUL-terminated text. The compiler's options, as for [`clBuildProgram`](crate::clBuildProgram).
 ///   May be null.
 /// - `input_headers`: `num_input_headers` elements. Programs made from source, which `#include` can name. An
-///   intermediate language ignores them. May be null exactly when the count is 0.
-/// - `header_include_names`: `num_input_headers` elements. The NUL-terminated name of each header. May be null
-///   exactly when the count is 0.
+///   intermediate language ignores them. Null exactly when the count is 0.
+/// - `header_include_names`: `num_input_headers` elements. The NUL-terminated name of each header. Null exactly
+///   when the count is 0.
 /// - `pfn_notify`: It runs when the work has ended, well or badly. May be null if `user_data` is too.
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
@@ -1474,8 +1472,7 @@ pub unsafe extern "system" fn clCompileProgram(program: cl_program, num_devices:
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `device_list`: `num_devices` elements. May be null exactly when the count is 0, for all of the context's
-///   devices.
+/// - `device_list`: `num_devices` elements. Null exactly when the count is 0, for all of the context's devices.
 /// - `options`: NUL-terminated text. `-create-library` makes a library rather than an executable. May be null.
 /// - `input_programs`: `num_input_programs` elements. For each device, all of them are compiled, or none. Not
 ///   null.
@@ -2303,7 +2300,7 @@ pub unsafe extern "system" fn clFinish(command_queue: cl_command_queue) -> cl_in
 /// - Each handle is of a live object.
 /// - `ptr`: Room for `size` bytes. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Until the command is complete, the memory at `ptr` stays allocated, and nothing else reads or writes it.
@@ -2354,7 +2351,7 @@ pub unsafe extern "system" fn clEnqueueReadBuffer(command_queue: cl_command_queu
 ///   host_slice_pitch + (host_origin[1] + region[1] - 1) * host_row_pitch + host_origin[0] + region[0]` bytes,
 ///   with the pitches that 0 stands for. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Until the command is complete, the memory at `ptr` stays allocated, and nothing else reads or writes it.
@@ -2398,7 +2395,7 @@ pub unsafe extern "system" fn clEnqueueReadBufferRect(command_queue: cl_command_
 /// - Each handle is of a live object.
 /// - `ptr`: `size` bytes. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Unless the call blocks, the memory at `ptr` stays allocated and unchanged until the command is complete.
@@ -2449,7 +2446,7 @@ pub unsafe extern "system" fn clEnqueueWriteBuffer(command_queue: cl_command_que
 ///   host_slice_pitch + (host_origin[1] + region[1] - 1) * host_row_pitch + host_origin[0] + region[0]` bytes,
 ///   with the pitches that 0 stands for. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Unless the call blocks, the memory at `ptr` stays allocated and unchanged until the command is complete.
@@ -2494,7 +2491,7 @@ pub unsafe extern "system" fn clEnqueueWriteBufferRect(command_queue: cl_command
 /// - Each handle is of a live object.
 /// - `pattern`: `pattern_size` bytes. They are copied. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2531,7 +2528,7 @@ pub unsafe extern "system" fn clEnqueueFillBuffer(command_queue: cl_command_queu
 ///
 /// - Each handle is of a live object.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2575,7 +2572,7 @@ pub unsafe extern "system" fn clEnqueueCopyBuffer(command_queue: cl_command_queu
 /// - `region`: 3 elements. The width in bytes, the rows and the slices. None is 0: a 2D rectangle has 1 slice.
 ///   Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2633,7 +2630,7 @@ pub unsafe extern "system" fn clEnqueueCopyBufferRect(command_queue: cl_command_
 ///   It is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel type. Not
 ///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Until the command is complete, the memory at `ptr` stays allocated, and nothing else reads or writes it.
@@ -2694,7 +2691,7 @@ pub unsafe extern "system" fn clEnqueueReadImage(command_queue: cl_command_queue
 ///   It is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel type. Not
 ///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Unless the call blocks, the memory at `ptr` stays allocated and unchanged until the command is complete.
@@ -2744,7 +2741,7 @@ pub unsafe extern "system" fn clEnqueueWriteImage(command_queue: cl_command_queu
 /// - `origin`: 3 elements. Not null.
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2789,7 +2786,7 @@ pub unsafe extern "system" fn clEnqueueFillImage(command_queue: cl_command_queue
 /// - `dst_origin`: 3 elements. Not null.
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2837,7 +2834,7 @@ pub unsafe extern "system" fn clEnqueueCopyImage(command_queue: cl_command_queue
 /// - `src_origin`: 3 elements. Not null.
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2886,7 +2883,7 @@ pub unsafe extern "system" fn clEnqueueCopyImageToBuffer(command_queue: cl_comma
 /// - `dst_origin`: 3 elements. Not null.
 /// - `region`: 3 elements. None is 0. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -2932,7 +2929,7 @@ pub unsafe extern "system" fn clEnqueueCopyBufferToImage(command_queue: cl_comma
 ///
 /// - Each handle is of a live object.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - `errcode_ret`: Room for one value. May be null.
@@ -2995,7 +2992,7 @@ pub unsafe extern "system" fn clEnqueueMapBuffer(command_queue: cl_command_queue
 /// - `image_slice_pitch`: Room for one value. It receives the bytes from one slice or layer to the next, or 0 if
 ///   there are none. May be null unless the image is 3D or an array.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - `errcode_ret`: Room for one value. May be null.
@@ -3045,7 +3042,7 @@ pub unsafe extern "system" fn clEnqueueMapImage(command_queue: cl_command_queue,
 /// - Each handle is of a live object.
 /// - `mapped_ptr`: What a map of this object returned. Nothing uses it after this call. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3081,7 +3078,7 @@ pub unsafe extern "system" fn clEnqueueUnmapMemObject(command_queue: cl_command_
 /// - Each handle is of a live object.
 /// - `mem_objects`: `num_mem_objects` elements. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3125,7 +3122,7 @@ pub unsafe extern "system" fn clEnqueueMigrateMemObjects(command_queue: cl_comma
 /// - `local_work_size`: `work_dim` elements. A work-group's size in each dimension. May be null to let the
 ///   driver choose.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - The objects that are set as arguments are live. No image is set for two parameters with different access
@@ -3181,13 +3178,13 @@ pub unsafe extern "system" fn clEnqueueNDRangeKernel(command_queue: cl_command_q
 ///
 /// - Each handle is of a live object.
 /// - `user_func`: It gets a copy of `args`, on any thread, and does not unwind. Not null.
-/// - `args`: `cb_args` bytes. They are copied, but what they point to must outlive the command. May be null
-///   exactly when `cb_args` is 0, and only without buffers.
-/// - `mem_list`: `num_mem_objects` elements. An element may be null. May be null exactly when the count is 0.
+/// - `args`: `cb_args` bytes. They are copied, but what they point to must outlive the command. Null exactly
+///   when `cb_args` is 0, and only without buffers.
+/// - `mem_list`: `num_mem_objects` elements. An element may be null. Null exactly when the count is 0.
 /// - `args_mem_loc`: `num_mem_objects` elements. Each points to the place in `args` that holds that buffer's
-///   handle. In the copy, the address of its memory stands there. May be null exactly when the count is 0.
+///   handle. In the copy, the address of its memory stands there. Null exactly when the count is 0.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3226,7 +3223,7 @@ pub unsafe extern "system" fn clEnqueueNativeKernel(command_queue: cl_command_qu
 ///
 /// - Each handle is of a live object.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3258,7 +3255,7 @@ pub unsafe extern "system" fn clEnqueueMarkerWithWaitList(command_queue: cl_comm
 ///
 /// - Each handle is of a live object.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3289,14 +3286,14 @@ pub unsafe extern "system" fn clEnqueueBarrierWithWaitList(command_queue: cl_com
 ///
 /// - Each handle is of a live object.
 /// - `svm_pointers`: `num_svm_pointers` elements. Those from [`clSVMAlloc`](crate::clSVMAlloc) are of the
-///   queue's context. The list is copied. May be null exactly when the count is 0.
+///   queue's context. The list is copied. Null exactly when the count is 0.
 /// - `pfn_free_func`: It gets the list and frees every pointer, since the driver then frees none. It runs on any
 ///   thread, and does not unwind. May be null to free as [`clSVMFree`](crate::clSVMFree) does, if all came from
 ///   [`clSVMAlloc`](crate::clSVMAlloc).
 /// - `user_data`: It goes to the callback as it is, so what it points to outlives the last call of that. May be
 ///   null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Nothing uses the memory once the command has started.
@@ -3332,7 +3329,7 @@ pub unsafe extern "system" fn clEnqueueSVMFree(command_queue: cl_command_queue, 
 /// - `dst_ptr`: Room for `size` bytes. Not null.
 /// - `src_ptr`: `size` bytes. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - Until the command is complete, both stay allocated, nothing changes the source, and nothing else uses the
@@ -3375,7 +3372,7 @@ pub unsafe extern "system" fn clEnqueueSVMMemcpy(command_queue: cl_command_queue
 ///   until the command is complete. Not null.
 /// - `pattern`: `pattern_size` bytes. They are copied. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3413,7 +3410,7 @@ pub unsafe extern "system" fn clEnqueueSVMMemFill(command_queue: cl_command_queu
 /// - Each handle is of a live object.
 /// - `svm_ptr`: `size` bytes in SVM of the queue's context. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - The host uses them only after the command is complete, and until
@@ -3453,7 +3450,7 @@ pub unsafe extern "system" fn clEnqueueSVMMap(command_queue: cl_command_queue, b
 /// - `svm_ptr`: What was given to [`clEnqueueSVMMap`](crate::clEnqueueSVMMap). The host does not use the mapping
 ///   after this call. Not null.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3492,7 +3489,7 @@ pub unsafe extern "system" fn clEnqueueSVMUnmap(command_queue: cl_command_queue,
 /// - `sizes`: `num_svm_pointers` elements. Each range's bytes; 0 means its whole allocation. May be null for
 ///   whole allocations.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 ///
@@ -3577,7 +3574,7 @@ pub unsafe extern "system" fn clSetCommandQueueProperty(command_queue: cl_comman
 ///
 /// - Each handle is of a live object.
 /// - `image_format`: One value. Not null.
-/// - `host_ptr`: The row pitch times `image_height` bytes. May be null exactly when `flags` has neither
+/// - `host_ptr`: The row pitch times `image_height` bytes. Null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
@@ -3625,7 +3622,7 @@ pub unsafe extern "system" fn clCreateImage2D(context: cl_context, flags: cl_mem
 ///
 /// - Each handle is of a live object.
 /// - `image_format`: One value. Not null.
-/// - `host_ptr`: The slice pitch times `image_depth` bytes. May be null exactly when `flags` has neither
+/// - `host_ptr`: The slice pitch times `image_depth` bytes. Null exactly when `flags` has neither
 ///   [`CL_MEM_USE_HOST_PTR`] nor [`CL_MEM_COPY_HOST_PTR`].
 /// - `errcode_ret`: Room for one value. May be null.
 /// - `host_ptr` is aligned to the size of a pixel, or for [`CL_RGB`] and [`CL_RGBx`] to that of the channel
@@ -3846,7 +3843,7 @@ pub unsafe extern "system" fn clCreateSampler(context: cl_context, normalized_co
 ///
 /// - Each handle is of a live object.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - The objects that are set as arguments are live. No image is set for two parameters with different access
@@ -3889,7 +3886,7 @@ pub unsafe extern "system" fn clEnqueueTask(command_queue: cl_command_queue, ker
 ///
 /// - `param_name`: One of [`cl_gl_context_info`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
 ///
 /// # Safety
@@ -3921,7 +3918,7 @@ pub unsafe extern "system" fn clGetGLContextInfoKHR(properties: *const cl_contex
 ///
 /// - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
 ///
 /// # Safety
@@ -3956,7 +3953,7 @@ pub unsafe extern "system" fn clCreateFromGLBuffer(context: cl_context, flags: c
 /// - `target`: The texture's target, such as `GL_TEXTURE_2D`; for a cube map, one face.
 /// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
-/// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2.
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
 ///
 /// # Safety
@@ -3992,7 +3989,7 @@ pub unsafe extern "system" fn clCreateFromGLTexture(context: cl_context, flags: 
 ///
 /// - `flags`: [`CL_MEM_READ_ONLY`], [`CL_MEM_WRITE_ONLY`] or [`CL_MEM_READ_WRITE`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
 ///
 /// # Safety
@@ -4025,7 +4022,7 @@ pub unsafe extern "system" fn clCreateFromGLRenderbuffer(context: cl_context, fl
 
 /// Tells which OpenGL object a memory object was made from.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
 ///
 /// # Safety
@@ -4052,7 +4049,7 @@ pub unsafe extern "system" fn clGetGLObjectInfo(memobj: cl_mem, gl_object_type: 
 ///
 /// - `param_name`: One of [`cl_gl_texture_info`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
 ///
 /// # Safety
@@ -4082,15 +4079,15 @@ pub unsafe extern "system" fn clGetGLTextureInfo(memobj: cl_mem, param_name: cl_
 ///
 /// It returns at once; the command runs later.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
 ///
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
+/// - `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - OpenGL's work on them is complete, as after `glFinish`, unless the device has
@@ -4120,15 +4117,15 @@ pub unsafe extern "system" fn clEnqueueAcquireGLObjects(command_queue: cl_comman
 ///
 /// It returns at once; the command runs later.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
 ///
 /// # Safety
 ///
 /// - Each handle is of a live object.
-/// - `mem_objects`: `num_objects` elements. May be null exactly when the count is 0.
+/// - `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
 /// - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is
-///   copied. May be null exactly when the count is 0.
+///   copied. Null exactly when the count is 0.
 /// - `event`: Room for one value. On success it receives a new event for the command, to be released with
 ///   [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
 /// - OpenGL uses them only once the command is complete, as after [`clFinish`](crate::clFinish), unless the
@@ -4160,7 +4157,7 @@ pub unsafe extern "system" fn clEnqueueReleaseGLObjects(command_queue: cl_comman
 /// - `target`: `GL_TEXTURE_2D`, `GL_TEXTURE_RECTANGLE`, or one face of a cube map.
 /// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
-/// Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). Deprecated in 1.2; replaced by
 /// [`clCreateFromGLTexture`](crate::clCreateFromGLTexture).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
 ///
@@ -4199,7 +4196,7 @@ pub unsafe extern "system" fn clCreateFromGLTexture2D(context: cl_context, flags
 /// - `target`: `GL_TEXTURE_3D`.
 /// - `miplevel`: A driver may share only level 0, and a buffer texture has no other.
 ///
-/// Extension `cl_khr_gl_sharing`. Deprecated in 1.2; replaced by
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME). Deprecated in 1.2; replaced by
 /// [`clCreateFromGLTexture`](crate::clCreateFromGLTexture).
 /// [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
 ///

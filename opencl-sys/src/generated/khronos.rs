@@ -3,21 +3,21 @@
 
 /// What a device's command buffers can do, as bits.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR` | Recorded kernels can call `printf`. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR` | Recorded kernels can enqueue others. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR` | A command buffer can have `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`. |
-/// | `CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR` | A command buffer can record on several queues. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`] | Recorded kernels can call `printf`. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`] | Recorded kernels can enqueue others. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`] | A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`]. |
+/// | [`CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR`] | A command buffer can record on several queues. |
 pub type cl_device_command_buffer_capabilities_khr = cl_bitfield;
 
-/// What a `cl_command_buffer_khr` points to.
+/// What a [`cl_command_buffer_khr`] points to.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 #[repr(C)]
 pub struct _cl_command_buffer_khr {
     _opaque: [u8; 0],
@@ -25,83 +25,84 @@ pub struct _cl_command_buffer_khr {
 
 /// The handle of a command buffer: recorded commands that can be enqueued many times.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub type cl_command_buffer_khr = *mut _cl_command_buffer_khr;
 
 /// A command of a command buffer, for later ones to wait for.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub type cl_sync_point_khr = cl_uint;
 
-/// A query of `clGetCommandBufferInfoKHR`.
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()).
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_COMMAND_BUFFER_QUEUES_KHR` | `[cl_command_queue]` | The queues that the command buffer was created with. |
-/// | `CL_COMMAND_BUFFER_NUM_QUEUES_KHR` | `cl_uint` | How many queues the command buffer has. |
-/// | `CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR` | `cl_uint` | The command buffer's references, for finding leaks. |
-/// | `CL_COMMAND_BUFFER_STATE_KHR` | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-/// | `CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR` | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
-/// | `CL_COMMAND_BUFFER_CONTEXT_KHR` | `cl_context` | The command buffer's context. |
+/// | [`CL_COMMAND_BUFFER_QUEUES_KHR`] | `[cl_command_queue]` | The queues that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
+/// | [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
+/// | [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
+/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
 pub type cl_command_buffer_info_khr = cl_uint;
 
 /// How far a command buffer has got.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_COMMAND_BUFFER_STATE_RECORDING_KHR` | It takes commands, and cannot be enqueued yet. |
-/// | `CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR` | It can be enqueued. |
-/// | `CL_COMMAND_BUFFER_STATE_FINALIZED_KHR` | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |
+/// | [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`] | It takes commands, and cannot be enqueued yet. |
+/// | [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`] | It can be enqueued. |
+/// | [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`] | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |
 pub type cl_command_buffer_state_khr = cl_uint;
 
 /// A key or value in the list that a command buffer is created with.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_COMMAND_BUFFER_FLAGS_KHR` | How the command buffer may be used. |
-/// | `CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR` | Promises about changes to all of its launches. |
+/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] | How the command buffer may be used. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to all of its launches. |
 pub type cl_command_buffer_properties_khr = cl_properties;
 
 /// How a command buffer may be used, as bits.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR` | The command buffer may be in use several times at once. |
-/// | `CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR` | All of its devices must synchronize without the host. |
-/// | `CL_COMMAND_BUFFER_MUTABLE_KHR` | Its launches can be changed with `clUpdateMutableCommandsKHR`. |
+/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] | The command buffer may be in use several times at once. |
+/// | [`CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR`] | All of its devices must synchronize without the host. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_KHR`] | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
 pub type cl_command_buffer_flags_khr = cl_bitfield;
 
 /// A key or value in the list that a command is recorded with.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR` | The parts of this launch that may be changed. |
-/// | `CL_MUTABLE_DISPATCH_ASSERTS_KHR` | Promises about changes to this launch. |
+/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] | The parts of this launch that may be changed. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to this launch. |
 pub type cl_command_properties_khr = cl_properties;
 
-/// What a `cl_mutable_command_khr` points to.
+/// What a [`cl_mutable_command_khr`] points to.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 #[repr(C)]
 pub struct _cl_mutable_command_khr {
     _opaque: [u8; 0],
@@ -109,224 +110,256 @@ pub struct _cl_mutable_command_khr {
 
 /// The handle of a recorded launch that can be changed. It lives as long as its command buffer.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub type cl_mutable_command_khr = *mut _cl_mutable_command_khr;
 
 /// What its command buffers can do.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
-/// `cl_device_command_buffer_capabilities_khr`.
+/// [`cl_device_command_buffer_capabilities_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR: cl_device_info = 0x12A9;
 
 /// The properties that a command buffer's queue may have.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_command_queue_properties`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x129A;
 
 /// The properties that a command buffer's queue must have.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_command_queue_properties`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x12AA;
 
 /// Recorded kernels can call `printf`.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR: cl_device_command_buffer_capabilities_khr = 1;
 
 /// Recorded kernels can enqueue others.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR: cl_device_command_buffer_capabilities_khr = 2;
 
-/// A command buffer can have `CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`.
+/// A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR: cl_device_command_buffer_capabilities_khr = 4;
 
 /// How the command buffer may be used.
 ///
-/// In a property list, it is followed by a `cl_command_buffer_flags_khr`.
+/// In the properties of
+/// [`clCreateCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clCreateCommandBufferKHR()), it is
+/// followed by a [`cl_command_buffer_flags_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_FLAGS_KHR: cl_command_buffer_properties_khr = 0x1293;
 
 /// The command buffer may be in use several times at once.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR: cl_command_buffer_flags_khr = 1;
 
 /// The queues that the command buffer was created with.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is an array of [`cl_command_queue`].
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is an array of [`cl_command_queue`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_QUEUES_KHR: cl_command_buffer_info_khr = 0x1294;
 
 /// How many queues the command buffer has.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is a [`cl_uint`].
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is a [`cl_uint`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_NUM_QUEUES_KHR: cl_command_buffer_info_khr = 0x1295;
 
 /// The command buffer's references, for finding leaks.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is a [`cl_uint`].
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is a [`cl_uint`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: cl_command_buffer_info_khr = 0x1296;
 
 /// How far the command buffer has got.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is a `cl_command_buffer_state_khr`.
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is a [`cl_command_buffer_state_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_STATE_KHR: cl_command_buffer_info_khr = 0x1297;
 
 /// The list that the command buffer was created with.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is a list of `cl_command_buffer_properties_khr`: keys and
-/// values, then 0.
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is a list of [`cl_command_buffer_properties_khr`]: keys and values, then 0.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: cl_command_buffer_info_khr = 0x1298;
 
 /// The command buffer's context.
 ///
-/// A query of `clGetCommandBufferInfoKHR`. The answer is a [`cl_context`].
+/// A query of
+/// [`clGetCommandBufferInfoKHR`](crate::ext::khr_command_buffer::Functions::clGetCommandBufferInfoKHR()). The
+/// answer is a [`cl_context`].
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_CONTEXT_KHR: cl_command_buffer_info_khr = 0x1299;
 
 /// It takes commands, and cannot be enqueued yet.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_STATE_RECORDING_KHR: cl_command_buffer_state_khr = 0;
 
 /// It can be enqueued.
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR: cl_command_buffer_state_khr = 1;
 
-/// The command of `clEnqueueCommandBufferKHR`.
+/// The command of
+/// [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()).
 ///
-/// Provisional extension `cl_khr_command_buffer`.
+/// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_COMMAND_BUFFER_KHR: cl_command_type = 0x12A8;
 
 /// What a platform's command buffers can do across devices, as bits.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR` | Recorded commands of any two devices can wait for each other. |
-/// | `CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR` | `clRemapCommandBufferKHR` works with a list of queues. |
-/// | `CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR` | `clRemapCommandBufferKHR` can share the commands out itself. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR`] | Recorded commands of any two devices can wait for each other. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR`] | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) works with a list of queues. |
+/// | [`CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR`] | [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR()) can share the commands out itself. |
 pub type cl_platform_command_buffer_capabilities_khr = cl_bitfield;
 
 /// What its command buffers can do across devices.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is a
-/// `cl_platform_command_buffer_capabilities_khr`.
+/// [`cl_platform_command_buffer_capabilities_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR: cl_platform_info = 0x908;
 
 /// Recorded commands of any two devices can wait for each other.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR: cl_platform_command_buffer_capabilities_khr = 1;
 
-/// `clRemapCommandBufferKHR` works with a list of queues.
+/// [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR())
+/// works with a list of queues.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR: cl_platform_command_buffer_capabilities_khr = 2;
 
-/// `clRemapCommandBufferKHR` can share the commands out itself.
+/// [`clRemapCommandBufferKHR`](crate::ext::khr_command_buffer_multi_device::Functions::clRemapCommandBufferKHR())
+/// can share the commands out itself.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR: cl_platform_command_buffer_capabilities_khr = 4;
 
 /// How many devices it can synchronize with, without the host.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: cl_device_info = 0x12AB;
 
 /// The devices that it can synchronize with, without the host.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_device_id`].
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR: cl_device_info = 0x12AC;
 
 /// A command buffer can record on several queues.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR: cl_device_command_buffer_capabilities_khr = 16;
 
 /// All of its devices must synchronize without the host.
 ///
-/// Provisional extension `cl_khr_command_buffer_multi_device`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR: cl_command_buffer_flags_khr = 4;
 
-/// The kind of a structure that `clUpdateMutableCommandsKHR` takes.
+/// The kind of a structure that
+/// [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR())
+/// takes.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR` | The structure is a `cl_mutable_dispatch_config_khr`. |
+/// | [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`] | The structure is a [`cl_mutable_dispatch_config_khr`]. |
 pub type cl_command_buffer_update_type_khr = cl_uint;
 
 /// The parts of a recorded launch that can be changed, as bits.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR` | A launch's global offset can be changed. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR` | A launch's global size can be changed. |
-/// | `CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR` | A launch's local size can be changed. |
-/// | `CL_MUTABLE_DISPATCH_ARGUMENTS_KHR` | A launch's arguments can be changed. |
-/// | `CL_MUTABLE_DISPATCH_EXEC_INFO_KHR` | A launch's exec info can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`] | A launch's global offset can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`] | A launch's global size can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`] | A launch's local size can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_ARGUMENTS_KHR`] | A launch's arguments can be changed. |
+/// | [`CL_MUTABLE_DISPATCH_EXEC_INFO_KHR`] | A launch's exec info can be changed. |
 pub type cl_mutable_dispatch_fields_khr = cl_bitfield;
 
-/// A query of `clGetMutableCommandInfoKHR`.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR` | `cl_command_queue` | The queue that the launch was recorded on. |
-/// | `CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR` | `cl_command_buffer_khr` | The launch's command buffer. |
-/// | `CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR` | `cl_command_type` | What kind of command it is. |
-/// | `CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR` | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
-/// | `CL_MUTABLE_DISPATCH_KERNEL_KHR` | `cl_kernel` | The launch's kernel. |
-/// | `CL_MUTABLE_DISPATCH_DIMENSIONS_KHR` | `cl_uint` | The launch's number of dimensions. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR` | `[usize]` | The launch's offset in each dimension. |
-/// | `CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR` | `[usize]` | The launch's global size in each dimension. |
-/// | `CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR` | `[usize]` | The launch's local size in each dimension. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
+/// | [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
+/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+/// | [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
+/// | [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
+/// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`] | `[usize]` | The launch's global size in each dimension. |
+/// | [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`] | `[usize]` | The launch's local size in each dimension. |
 pub type cl_mutable_command_info_khr = cl_uint;
 
 /// A new value for one argument of a recorded launch.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mutable_dispatch_arg_khr {
@@ -339,14 +372,16 @@ pub struct cl_mutable_dispatch_arg_khr {
 }
 zeroed_by_default!(cl_mutable_dispatch_arg_khr);
 
-/// C's tag for `cl_mutable_dispatch_arg_khr`.
+/// C's tag for [`cl_mutable_dispatch_arg_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub type _cl_mutable_dispatch_arg_khr = cl_mutable_dispatch_arg_khr;
 
 /// A new value for what [`clSetKernelExecInfo`](crate::clSetKernelExecInfo) sets, in a recorded launch.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mutable_dispatch_exec_info_khr {
@@ -359,14 +394,16 @@ pub struct cl_mutable_dispatch_exec_info_khr {
 }
 zeroed_by_default!(cl_mutable_dispatch_exec_info_khr);
 
-/// C's tag for `cl_mutable_dispatch_exec_info_khr`.
+/// C's tag for [`cl_mutable_dispatch_exec_info_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub type _cl_mutable_dispatch_exec_info_khr = cl_mutable_dispatch_exec_info_khr;
 
 /// All the changes to one recorded launch.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mutable_dispatch_config_khr {
@@ -395,199 +432,249 @@ pub struct cl_mutable_dispatch_config_khr {
 }
 zeroed_by_default!(cl_mutable_dispatch_config_khr);
 
-/// C's tag for `cl_mutable_dispatch_config_khr`.
+/// C's tag for [`cl_mutable_dispatch_config_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub type _cl_mutable_dispatch_config_khr = cl_mutable_dispatch_config_khr;
 
 /// What a program promises about its changes to launches, as bits.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR` | No change will add work-groups. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`] | No change will add work-groups. |
 pub type cl_mutable_dispatch_asserts_khr = cl_bitfield;
 
-/// Its launches can be changed with `clUpdateMutableCommandsKHR`.
+/// Its launches can be changed with
+/// [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()).
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_MUTABLE_KHR: cl_command_buffer_flags_khr = 2;
 
 /// The parts of a recorded launch that it can change.
 ///
-/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `cl_mutable_dispatch_fields_khr`.
+/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_mutable_dispatch_fields_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR: cl_device_info = 0x12B0;
 
 /// The parts of this launch that may be changed.
 ///
-/// In a property list, it is followed by a `cl_mutable_dispatch_fields_khr`.
+/// In the properties of
+/// [`clCommandBarrierWithWaitListKHR`](crate::ext::khr_command_buffer::Functions::clCommandBarrierWithWaitListKHR()),
+/// it is followed by a [`cl_mutable_dispatch_fields_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: cl_command_properties_khr = 0x12B1;
 
 /// A launch's global offset can be changed.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR: cl_mutable_dispatch_fields_khr = 1;
 
 /// A launch's global size can be changed.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR: cl_mutable_dispatch_fields_khr = 2;
 
 /// A launch's local size can be changed.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR: cl_mutable_dispatch_fields_khr = 4;
 
 /// A launch's arguments can be changed.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_ARGUMENTS_KHR: cl_mutable_dispatch_fields_khr = 8;
 
 /// A launch's exec info can be changed.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_EXEC_INFO_KHR: cl_mutable_dispatch_fields_khr = 16;
 
 /// The queue that the launch was recorded on.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a [`cl_command_queue`].
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a [`cl_command_queue`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: cl_mutable_command_info_khr = 0x12A0;
 
 /// The launch's command buffer.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a `cl_command_buffer_khr`.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a [`cl_command_buffer_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: cl_mutable_command_info_khr = 0x12A1;
 
 /// What kind of command it is.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a [`cl_command_type`].
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a [`cl_command_type`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: cl_mutable_command_info_khr = 0x12AD;
 
 /// The list that the launch was recorded with.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a list of `cl_command_properties_khr`: keys and
-/// values, then 0.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a list of [`cl_command_properties_khr`]: keys and values, then 0.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: cl_mutable_command_info_khr = 0x12A2;
 
 /// The launch's kernel.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a [`cl_kernel`].
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a [`cl_kernel`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_KERNEL_KHR: cl_mutable_command_info_khr = 0x12A3;
 
 /// The launch's number of dimensions.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is a [`cl_uint`].
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is a [`cl_uint`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: cl_mutable_command_info_khr = 0x12A4;
 
 /// The launch's offset in each dimension.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is an array of `usize`.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is an array of `usize`.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: cl_mutable_command_info_khr = 0x12A5;
 
 /// The launch's global size in each dimension.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is an array of `usize`.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is an array of `usize`.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A6;
 
 /// The launch's local size in each dimension.
 ///
-/// A query of `clGetMutableCommandInfoKHR`. The answer is an array of `usize`.
+/// A query of
+/// [`clGetMutableCommandInfoKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clGetMutableCommandInfoKHR()).
+/// The answer is an array of `usize`.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A7;
 
-/// The structure is a `cl_mutable_dispatch_config_khr`.
+/// The structure is a [`cl_mutable_dispatch_config_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: cl_command_buffer_update_type_khr = 0;
 
 /// Promises about changes to all of its launches.
 ///
-/// In a property list, it is followed by a `cl_mutable_dispatch_asserts_khr`.
+/// In the properties of
+/// [`clCreateCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clCreateCommandBufferKHR()), it is
+/// followed by a [`cl_mutable_dispatch_asserts_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR: cl_command_buffer_properties_khr = 0x12B7;
 
 /// Promises about changes to this launch.
 ///
-/// In a property list, it is followed by a `cl_mutable_dispatch_asserts_khr`.
+/// In the properties of
+/// [`clCommandBarrierWithWaitListKHR`](crate::ext::khr_command_buffer::Functions::clCommandBarrierWithWaitListKHR()),
+/// it is followed by a [`cl_mutable_dispatch_asserts_khr`].
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_ASSERTS_KHR: cl_command_properties_khr = 0x12B8;
 
 /// No change will add work-groups.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR: cl_mutable_dispatch_asserts_khr = 1;
 
 /// What its `half` arithmetic can do.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_fp_config`].
 ///
-/// Extension `cl_khr_fp16`.
+/// Extension [`cl_khr_fp16`](CL_KHR_FP16_EXTENSION_NAME).
 pub const CL_DEVICE_HALF_FP_CONFIG: cl_device_info = 0x1033;
 
 /// How the names of this vendor's extension functions end.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is NUL-terminated text.
 ///
-/// Extension `cl_khr_icd`.
+/// Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME).
 pub const CL_PLATFORM_ICD_SUFFIX_KHR: cl_platform_info = 0x920;
 
 /// The intermediate languages that it takes, such as `SPIR-V_1.2`, with spaces between.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is NUL-terminated text.
 ///
-/// Extension `cl_khr_il_program`. The core's name is [`CL_DEVICE_IL_VERSION`].
+/// Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_IL_VERSION`].
 pub const CL_DEVICE_IL_VERSION_KHR: cl_device_info = 0x105B;
 
 /// The intermediate language that it was made from; else empty.
 ///
 /// A query of [`clGetProgramInfo`](crate::clGetProgramInfo). The answer is an array of `u8`.
 ///
-/// Extension `cl_khr_il_program`. The core's name is [`CL_PROGRAM_IL`].
+/// Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME). The core's name is [`CL_PROGRAM_IL`].
 pub const CL_PROGRAM_IL_KHR: cl_program_info = 0x1169;
 
 /// What the row pitch of a 2D image over a buffer is a multiple of, in pixels; 0 if there are no such images.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_image2d_from_buffer`. The core's name is [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT`].
+/// Extension [`cl_khr_image2d_from_buffer`](CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT`].
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR: cl_device_info = 0x104A;
 
 /// The alignment, in pixels, of the host memory under a 2D image over a buffer.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_image2d_from_buffer`. The core's name is [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`].
+/// Extension [`cl_khr_image2d_from_buffer`](CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`].
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: cl_device_info = 0x104B;
 
 /// The memory that is cleared before each kernel, as bits.
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -599,24 +686,25 @@ pub type cl_context_memory_initialize_khr = cl_bitfield;
 
 /// The memory to clear before each kernel.
 ///
-/// In a property list, it is followed by a [`cl_context_memory_initialize_khr`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a
+/// [`cl_context_memory_initialize_khr`].
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 pub const CL_CONTEXT_MEMORY_INITIALIZE_KHR: cl_context_properties = 0x2030;
 
 /// Kernels start with their `local` memory cleared.
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 pub const CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR: cl_context_memory_initialize_khr = 1;
 
 /// Kernels start with their `private` memory cleared.
 ///
-/// Extension `cl_khr_initialize_memory`.
+/// Extension [`cl_khr_initialize_memory`](CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME).
 pub const CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR: cl_context_memory_initialize_khr = 2;
 
 /// What a device can abandon, as bits.
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -630,37 +718,38 @@ pub type cl_device_terminate_capability_khr = cl_bitfield;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_terminate_capability_khr`].
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 pub const CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_info = 0x2031;
 
 /// Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may
 /// end the context.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a [`cl_bool`].
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 pub const CL_CONTEXT_TERMINATE_KHR: cl_context_properties = 0x2032;
 
 /// It can abandon a context.
 ///
-/// Extension `cl_khr_terminate_context`.
+/// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 pub const CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR: cl_device_terminate_capability_khr = 1;
 
 /// The versions of SPIR that it takes, with spaces between.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is NUL-terminated text.
 ///
-/// Extension `cl_khr_spir`.
+/// Extension [`cl_khr_spir`](CL_KHR_SPIR_EXTENSION_NAME).
 pub const CL_DEVICE_SPIR_VERSIONS: cl_device_info = 0x40E0;
 
 /// SPIR, which has yet to be compiled.
 ///
-/// Extension `cl_khr_spir`.
+/// Extension [`cl_khr_spir`](CL_KHR_SPIR_EXTENSION_NAME).
 pub const CL_PROGRAM_BINARY_TYPE_INTERMEDIATE: cl_program_binary_type = 0x40E1;
 
 /// A key or value in the list that a queue is created with.
 ///
-/// Extension `cl_khr_create_command_queue`. The core's name is [`cl_queue_properties`].
+/// Extension [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME). The core's name is
+/// [`cl_queue_properties`].
 ///
 /// # Values
 ///
@@ -672,7 +761,8 @@ pub type cl_queue_properties_khr = cl_properties;
 /// A key or value in the scheme of
 /// [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()).
 ///
-/// Extension `cl_ext_device_fission`. The core's name is [`cl_device_partition_property`].
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). The core's name is
+/// [`cl_device_partition_property`].
 ///
 /// # Values
 ///
@@ -697,7 +787,7 @@ pub type cl_device_partition_property_ext = cl_ulong;
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_id`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARENT_DEVICE_EXT: cl_device_info = 0x4054;
 
 /// The schemes by which it can be split.
@@ -705,7 +795,7 @@ pub const CL_DEVICE_PARENT_DEVICE_EXT: cl_device_info = 0x4054;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_device_partition_property_ext`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_TYPES_EXT: cl_device_info = 0x4055;
 
 /// The domains along which it can be split.
@@ -713,14 +803,14 @@ pub const CL_DEVICE_PARTITION_TYPES_EXT: cl_device_info = 0x4055;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_device_partition_property_ext`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_AFFINITY_DOMAINS_EXT: cl_device_info = 0x4056;
 
 /// The sub-device's references, for finding leaks.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_REFERENCE_COUNT_EXT: cl_device_info = 0x4057;
 
 /// The scheme that made this sub-device.
@@ -728,86 +818,94 @@ pub const CL_DEVICE_REFERENCE_COUNT_EXT: cl_device_info = 0x4057;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a list of
 /// [`cl_device_partition_property_ext`]: keys and values, then 0.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_STYLE_EXT: cl_device_info = 0x4058;
 
 /// Makes as many sub-devices as fit, each with this many compute units.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of
+/// [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()), it is followed
+/// by a [`cl_uint`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_EQUALLY_EXT: cl_device_partition_property_ext = 0x4050;
 
 /// Makes a sub-device for each count of compute units.
 ///
-/// In a property list, it is followed by any number of [`cl_uint`], then
-/// [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`].
+/// In the properties of
+/// [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()), it is followed
+/// by any number of [`cl_uint`], then [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_BY_COUNTS_EXT: cl_device_partition_property_ext = 0x4051;
 
 /// Makes a sub-device of the compute units with these numbers.
 ///
-/// In a property list, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_EXT`].
+/// In the properties of
+/// [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()), it is followed
+/// by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_EXT`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_BY_NAMES_EXT: cl_device_partition_property_ext = 0x4052;
 
 /// Makes a sub-device for each NUMA node or shared cache.
 ///
-/// In a property list, it is followed by a [`cl_device_partition_property_ext`].
+/// In the properties of
+/// [`clCreateSubDevicesEXT`](crate::ext::ext_device_fission::Functions::clCreateSubDevicesEXT()), it is followed
+/// by a [`cl_device_partition_property_ext`].
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT: cl_device_partition_property_ext = 0x4053;
 
 /// Compute units that share a level 1 cache.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_L1_CACHE_EXT: cl_device_partition_property_ext = 1;
 
 /// Compute units that share a level 2 cache.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_L2_CACHE_EXT: cl_device_partition_property_ext = 2;
 
 /// Compute units that share a level 3 cache.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_L3_CACHE_EXT: cl_device_partition_property_ext = 3;
 
 /// Compute units that share a level 4 cache.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_L4_CACHE_EXT: cl_device_partition_property_ext = 4;
 
 /// Compute units of one NUMA node.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_NUMA_EXT: cl_device_partition_property_ext = 16;
 
 /// The widest domain along which the device can be split.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT: cl_device_partition_property_ext = 0x100;
 
 /// The end of a scheme.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_PROPERTIES_LIST_END_EXT: cl_device_partition_property_ext = 0;
 
 /// The end of the counts in a scheme.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_PARTITION_BY_COUNTS_LIST_END_EXT: cl_device_partition_property_ext = 0;
 
 /// The end of the names in a scheme.
 ///
-/// Extension `cl_ext_device_fission`.
+/// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 pub const CL_PARTITION_BY_NAMES_LIST_END_EXT: cl_device_partition_property_ext = 0xFFFFFFFFFFFFFFFF;
 
 /// Where memory is moved to, and whether its contents matter, as bits.
 ///
-/// Extension `cl_ext_migrate_memobject`. The core's name is [`cl_mem_migration_flags`].
+/// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME). The core's name is
+/// [`cl_mem_migration_flags`].
 ///
 /// # Values
 ///
@@ -818,62 +916,71 @@ pub type cl_mem_migration_flags_ext = cl_bitfield;
 
 /// Move it to the host rather than to the queue's device.
 ///
-/// Extension `cl_ext_migrate_memobject`. The core's name is [`CL_MIGRATE_MEM_OBJECT_HOST`].
+/// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME). The core's name is
+/// [`CL_MIGRATE_MEM_OBJECT_HOST`].
 pub const CL_MIGRATE_MEM_OBJECT_HOST_EXT: cl_mem_migration_flags_ext = 1;
 
 /// The command of
 /// [`clEnqueueMigrateMemObjectEXT`](crate::ext::ext_migrate_memobject::Functions::clEnqueueMigrateMemObjectEXT()).
 ///
-/// Extension `cl_ext_migrate_memobject`.
+/// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME).
 pub const CL_COMMAND_MIGRATE_MEM_OBJECT_EXT: cl_command_type = 0x4040;
 
 /// The version of C++ for OpenCL that it compiles.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_version`].
 ///
-/// Extension `cl_ext_cxx_for_opencl`.
+/// Extension [`cl_ext_cxx_for_opencl`](CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME).
 pub const CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: cl_device_info = 0x4230;
 
 /// The largest sub-group, for the local size that is the input: a `usize` for each dimension.
 ///
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo). The answer is a `usize`.
 ///
-/// Extension `cl_khr_subgroups`. The core's name is [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE`].
+/// Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME). The core's name is
+/// [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE`].
 pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR: cl_kernel_sub_group_info = 0x2033;
 
 /// The sub-groups in a work-group, for the local size that is the input: a `usize` for each dimension.
 ///
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo). The answer is a `usize`.
 ///
-/// Extension `cl_khr_subgroups`. The core's name is [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`].
+/// Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME). The core's name is
+/// [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`].
 pub const CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR: cl_kernel_sub_group_info = 0x2034;
 
 /// What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_filter_mode`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_filter_mode`].
 ///
-/// Extension `cl_khr_mipmap_image`. The core's name is [`CL_SAMPLER_MIP_FILTER_MODE`].
+/// Extension [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). The core's name is
+/// [`CL_SAMPLER_MIP_FILTER_MODE`].
 pub const CL_SAMPLER_MIP_FILTER_MODE_KHR: cl_sampler_properties = 0x1155;
 
 /// The lowest level of detail that a sampler uses, with
 /// [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_float`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_float`].
 ///
-/// Extension `cl_khr_mipmap_image`. The core's name is [`CL_SAMPLER_LOD_MIN`].
+/// Extension [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). The core's name is
+/// [`CL_SAMPLER_LOD_MIN`].
 pub const CL_SAMPLER_LOD_MIN_KHR: cl_sampler_properties = 0x1156;
 
 /// The highest level of detail that a sampler uses, with
 /// [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME).
 ///
-/// In a property list, it is followed by a [`cl_float`].
+/// In the properties of [`clCreateSamplerWithProperties`](crate::clCreateSamplerWithProperties), it is followed
+/// by a [`cl_float`].
 ///
-/// Extension `cl_khr_mipmap_image`. The core's name is [`CL_SAMPLER_LOD_MAX`].
+/// Extension [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). The core's name is
+/// [`CL_SAMPLER_LOD_MAX`].
 pub const CL_SAMPLER_LOD_MAX_KHR: cl_sampler_properties = 0x1157;
 
 /// How urgent a queue's commands are.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -886,29 +993,30 @@ pub type cl_queue_priority_khr = cl_uint;
 
 /// How urgent the queue's commands are.
 ///
-/// In a property list, it is followed by a [`cl_queue_priority_khr`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_queue_priority_khr`].
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_PRIORITY_KHR: cl_queue_properties = 0x1096;
 
 /// A high priority.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_PRIORITY_HIGH_KHR: cl_queue_priority_khr = 1;
 
 /// A medium priority, which is the default.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_PRIORITY_MED_KHR: cl_queue_priority_khr = 2;
 
 /// A low priority.
 ///
-/// Extension `cl_khr_priority_hints`.
+/// Extension [`cl_khr_priority_hints`](CL_KHR_PRIORITY_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_PRIORITY_LOW_KHR: cl_queue_priority_khr = 4;
 
 /// How much power a queue's commands may draw.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -921,76 +1029,86 @@ pub type cl_queue_throttle_khr = cl_uint;
 
 /// How much power the queue's commands may draw.
 ///
-/// In a property list, it is followed by a [`cl_queue_throttle_khr`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_queue_throttle_khr`].
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_THROTTLE_KHR: cl_queue_properties = 0x1097;
 
 /// Full speed, whatever the power.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_THROTTLE_HIGH_KHR: cl_queue_throttle_khr = 1;
 
 /// The default balance of speed and power.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_THROTTLE_MED_KHR: cl_queue_throttle_khr = 2;
 
 /// The least power, whatever the speed.
 ///
-/// Extension `cl_khr_throttle_hints`.
+/// Extension [`cl_khr_throttle_hints`](CL_KHR_THROTTLE_HINTS_EXTENSION_NAME).
 pub const CL_QUEUE_THROTTLE_LOW_KHR: cl_queue_throttle_khr = 4;
 
 /// The most named barriers in a work-group.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_subgroup_named_barrier`.
+/// Extension [`cl_khr_subgroup_named_barrier`](CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME).
 pub const CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR: cl_device_info = 0x2035;
 
 /// How many bits the major number has in a packed version.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_MAJOR_BITS`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_MAJOR_BITS`].
 pub const CL_VERSION_MAJOR_BITS_KHR: cl_version_khr = 10;
 
 /// How many bits the minor number has in a packed version.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_MINOR_BITS`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_MINOR_BITS`].
 pub const CL_VERSION_MINOR_BITS_KHR: cl_version_khr = 10;
 
 /// How many bits the patch number has in a packed version.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_PATCH_BITS`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_PATCH_BITS`].
 pub const CL_VERSION_PATCH_BITS_KHR: cl_version_khr = 12;
 
 /// The largest major number of a packed version, as a mask before shifting.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_MAJOR_MASK`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_MAJOR_MASK`].
 pub const CL_VERSION_MAJOR_MASK_KHR: cl_version_khr = 0x3FF;
 
 /// The largest minor number of a packed version, as a mask before shifting.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_MINOR_MASK`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_MINOR_MASK`].
 pub const CL_VERSION_MINOR_MASK_KHR: cl_version_khr = 0x3FF;
 
 /// The largest patch number of a packed version, as a mask before shifting.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_VERSION_PATCH_MASK`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_VERSION_PATCH_MASK`].
 pub const CL_VERSION_PATCH_MASK_KHR: cl_version_khr = 0xFFF;
 
 /// The room for a name in a [`cl_name_version`], with its NUL.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_NAME_VERSION_MAX_NAME_SIZE`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_NAME_VERSION_MAX_NAME_SIZE`].
 pub const CL_NAME_VERSION_MAX_NAME_SIZE_KHR: usize = 64;
 
 /// A version's major, minor and patch numbers in one integer. `CL_MAKE_VERSION` packs them.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`cl_version`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`cl_version`].
 pub type cl_version_khr = cl_uint;
 
 /// An extension, feature or language, and its version.
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`cl_name_version`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`cl_name_version`].
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_name_version_khr {
@@ -1004,66 +1122,73 @@ plain_data!(cl_name_version_khr: cl_version_khr, [c_char; 64]);
 
 /// C's tag for [`cl_name_version_khr`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`_cl_name_version`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`_cl_name_version`].
 pub type _cl_name_version_khr = cl_name_version_khr;
 
 /// The version of the API, packed.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is a [`cl_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_PLATFORM_NUMERIC_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_PLATFORM_NUMERIC_VERSION`].
 pub const CL_PLATFORM_NUMERIC_VERSION_KHR: cl_platform_info = 0x906;
 
 /// The extensions of [`CL_PLATFORM_EXTENSIONS`], each with its revision.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of [`cl_name_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`].
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: cl_platform_info = 0x907;
 
 /// Its version of OpenCL, packed.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_DEVICE_NUMERIC_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_NUMERIC_VERSION`].
 pub const CL_DEVICE_NUMERIC_VERSION_KHR: cl_device_info = 0x105E;
 
 /// The version of OpenCL C that it compiles, packed.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_version_khr`].
 ///
-/// Extension `cl_khr_extended_versioning`.
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME).
 pub const CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: cl_device_info = 0x105F;
 
 /// Its extensions, each with its revision.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_name_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_DEVICE_EXTENSIONS_WITH_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_EXTENSIONS_WITH_VERSION`].
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR: cl_device_info = 0x1060;
 
 /// The intermediate languages that it takes, once for each version.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_name_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_DEVICE_ILS_WITH_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_ILS_WITH_VERSION`].
 pub const CL_DEVICE_ILS_WITH_VERSION_KHR: cl_device_info = 0x1061;
 
 /// Its built-in kernels, each with its version.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_name_version`].
 ///
-/// Extension `cl_khr_extended_versioning`. The core's name is [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`].
+/// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`].
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR: cl_device_info = 0x1062;
 
 /// The bytes in a device's or driver's UUID.
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_UUID_SIZE`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is [`CL_UUID_SIZE`].
 pub const CL_UUID_SIZE_KHR: usize = 16;
 
 /// The bytes in a device's LUID.
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_LUID_SIZE`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is [`CL_LUID_SIZE`].
 pub const CL_LUID_SIZE_KHR: usize = 8;
 
 /// An identifier that is the same in every process and API.
@@ -1071,7 +1196,7 @@ pub const CL_LUID_SIZE_KHR: usize = 8;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`CL_UUID_SIZE`]
 /// [`cl_uchar`].
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_DEVICE_UUID`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is [`CL_DEVICE_UUID`].
 pub const CL_DEVICE_UUID_KHR: cl_device_info = 0x106A;
 
 /// An identifier of the driver's build.
@@ -1079,14 +1204,15 @@ pub const CL_DEVICE_UUID_KHR: cl_device_info = 0x106A;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`CL_UUID_SIZE`]
 /// [`cl_uchar`].
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_DRIVER_UUID`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is [`CL_DRIVER_UUID`].
 pub const CL_DRIVER_UUID_KHR: cl_device_info = 0x106B;
 
 /// Whether it has an LUID and a node mask, as on Windows.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_DEVICE_LUID_VALID`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_LUID_VALID`].
 pub const CL_DEVICE_LUID_VALID_KHR: cl_device_info = 0x106C;
 
 /// Windows' identifier for its adapter, if [`CL_DEVICE_LUID_VALID`].
@@ -1094,19 +1220,20 @@ pub const CL_DEVICE_LUID_VALID_KHR: cl_device_info = 0x106C;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`CL_LUID_SIZE`]
 /// [`cl_uchar`].
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_DEVICE_LUID`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is [`CL_DEVICE_LUID`].
 pub const CL_DEVICE_LUID_KHR: cl_device_info = 0x106D;
 
 /// The bit of its node in a linked adapter, if [`CL_DEVICE_LUID_VALID`].
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_device_uuid`. The core's name is [`CL_DEVICE_NODE_MASK`].
+/// Extension [`cl_khr_device_uuid`](CL_KHR_DEVICE_UUID_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_NODE_MASK`].
 pub const CL_DEVICE_NODE_MASK_KHR: cl_device_info = 0x106E;
 
 /// A device's address on the PCI bus.
 ///
-/// Extension `cl_khr_pci_bus_info`.
+/// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_device_pci_bus_info_khr {
@@ -1124,19 +1251,20 @@ plain_data!(cl_device_pci_bus_info_khr: cl_uint, cl_uint, cl_uint, cl_uint);
 
 /// C's tag for [`cl_device_pci_bus_info_khr`].
 ///
-/// Extension `cl_khr_pci_bus_info`.
+/// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 pub type _cl_device_pci_bus_info_khr = cl_device_pci_bus_info_khr;
 
 /// Its address on the PCI bus.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_pci_bus_info_khr`].
 ///
-/// Extension `cl_khr_pci_bus_info`.
+/// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 pub const CL_DEVICE_PCI_BUS_INFO_KHR: cl_device_info = 0x410F;
 
 /// The inputs that a device's integer dot products take, as bits.
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is [`cl_device_integer_dot_product_capabilities`].
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
+/// [`cl_device_integer_dot_product_capabilities`].
 ///
 /// # Values
 ///
@@ -1148,7 +1276,7 @@ pub type cl_device_integer_dot_product_capabilities_khr = cl_bitfield;
 
 /// Which integer dot products are faster than writing them out.
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`cl_device_integer_dot_product_acceleration_properties`].
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -1171,19 +1299,20 @@ plain_data!(cl_device_integer_dot_product_acceleration_properties_khr: cl_bool, 
 
 /// C's tag for [`cl_device_integer_dot_product_acceleration_properties_khr`].
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`_cl_device_integer_dot_product_acceleration_properties`].
 pub type _cl_device_integer_dot_product_acceleration_properties_khr = cl_device_integer_dot_product_acceleration_properties_khr;
 
 /// Four 8-bit integers packed into 32 bits.
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR: cl_device_integer_dot_product_capabilities_khr = 1;
 
 /// Vectors of four 8-bit integers.
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT`].
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: cl_device_integer_dot_product_capabilities_khr = 2;
 
 /// The inputs that its integer dot products take.
@@ -1191,7 +1320,8 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: cl_device_integer_dot_
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_integer_dot_product_capabilities`].
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is [`CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`].
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: cl_device_info = 0x1073;
 
 /// Which dot products of 8-bit vectors are fast.
@@ -1199,7 +1329,7 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: cl_device_info = 0x107
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_integer_dot_product_acceleration_properties`].
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: cl_device_info = 0x1074;
 
@@ -1208,13 +1338,13 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: cl_dev
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_integer_dot_product_acceleration_properties`].
 ///
-/// Extension `cl_khr_integer_dot_product`. The core's name is
+/// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`].
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: cl_device_info = 0x1075;
 
 /// A kind of handle to another API's memory. It is also the key that imports one, in [`cl_mem_properties`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1233,7 +1363,7 @@ pub type cl_external_memory_handle_type_khr = cl_uint;
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of
 /// [`cl_external_memory_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2044;
 
 /// The kinds of memory that it can import.
@@ -1241,7 +1371,7 @@ pub const CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_platform_info 
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_external_memory_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204F;
 
 /// The kinds of memory in which it takes images to lie row by row.
@@ -1249,72 +1379,77 @@ pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_external_memory_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: cl_device_info = 0x2052;
 
 /// The devices that can use the imported memory.
 ///
-/// In a property list, it is followed by any number of [`cl_device_id`], then
-/// [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// any number of [`cl_device_id`], then [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_DEVICE_HANDLE_LIST_KHR: cl_mem_properties = 0x2051;
 
 /// The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`].
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_DEVICE_HANDLE_LIST_END_KHR: cl_mem_properties = 0;
 
 /// The command of
 /// [`clEnqueueAcquireExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueAcquireExternalMemObjectsKHR()).
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2047;
 
 /// The command of
 /// [`clEnqueueReleaseExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueReleaseExternalMemObjectsKHR()).
 ///
-/// Extension `cl_khr_external_memory`.
+/// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2048;
 
 /// The file descriptor of a Linux `dma_buf`.
 ///
-/// In a property list, it is followed by a [`cl_int`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_int`].
 ///
-/// Extension `cl_khr_external_memory_dma_buf`.
+/// Extension [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR: cl_external_memory_handle_type_khr = 0x2067;
 
 /// A file descriptor that a compatible API exported for its memory.
 ///
-/// In a property list, it is followed by a [`cl_int`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_int`].
 ///
-/// Extension `cl_khr_external_memory_opaque_fd`.
+/// Extension [`cl_khr_external_memory_opaque_fd`](CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR: cl_external_memory_handle_type_khr = 0x2060;
 
 /// An NT handle that a compatible API exported for its memory.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a `*mut c_void`.
 ///
-/// Extension `cl_khr_external_memory_win32`.
+/// Extension [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR: cl_external_memory_handle_type_khr = 0x2061;
 
 /// A global share handle of Windows, for memory.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a `*mut c_void`.
 ///
-/// Extension `cl_khr_external_memory_win32`.
+/// Extension [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_memory_handle_type_khr = 0x2062;
 
 /// The UTF-16 name of an NT handle for memory.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a `*mut c_void`.
 ///
-/// Extension `cl_khr_external_memory_win32`.
+/// Extension [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_memory_handle_type_khr = 0x2069;
 
 /// What a [`cl_semaphore_khr`] points to.
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 #[repr(C)]
 pub struct _cl_semaphore_khr {
     _opaque: [u8; 0],
@@ -1322,13 +1457,13 @@ pub struct _cl_semaphore_khr {
 
 /// The handle of a semaphore: a signal that can be used again and again.
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub type cl_semaphore_khr = *mut _cl_semaphore_khr;
 
 /// A kind of handle to another API's semaphore. It is also the key that imports one, in
 /// [`cl_semaphore_properties_khr`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1347,7 +1482,7 @@ pub type cl_external_semaphore_handle_type_khr = cl_uint;
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of
 /// [`cl_external_semaphore_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2037;
 
 /// The kinds of semaphore that all of its devices can export.
@@ -1355,7 +1490,7 @@ pub const CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x20
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of
 /// [`cl_external_semaphore_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2038;
 
 /// The kinds of semaphore that it can import.
@@ -1363,7 +1498,7 @@ pub const CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x20
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_external_semaphore_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204D;
 
 /// The kinds of semaphore that it can export.
@@ -1371,7 +1506,7 @@ pub const CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204D;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_external_semaphore_handle_type_khr`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
 
 /// The kinds of handle that the semaphore can be exported as.
@@ -1379,15 +1514,17 @@ pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is an array of [`cl_external_semaphore_handle_type_khr`].
 ///
-/// In a property list, it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then
 /// [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`]. It sets them.
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_semaphore_properties_khr = 0x203F;
 
 /// The end of the kinds after [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties_khr = 0;
 
 /// Whether the semaphore can be exported.
@@ -1395,60 +1532,73 @@ pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a [`cl_bool`].
 ///
-/// Extension `cl_khr_external_semaphore`.
+/// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 
 /// The NT handle of a Direct3D 12 fence.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_external_semaphore_dx_fence`.
+/// Provisional extension
+/// [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR: cl_external_semaphore_handle_type_khr = 0x2059;
 
 /// A file descriptor that a compatible API exported for its semaphore.
 ///
-/// In a property list, it is followed by a [`cl_int`].
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a [`cl_int`].
 ///
-/// Extension `cl_khr_external_semaphore_opaque_fd`.
+/// Extension [`cl_khr_external_semaphore_opaque_fd`](CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2055;
 
 /// A key or value in the list of
 /// [`clReImportSemaphoreSyncFdKHR`](crate::ext::khr_external_semaphore_sync_fd::Functions::clReImportSemaphoreSyncFdKHR()).
 ///
-/// Extension `cl_khr_external_semaphore_sync_fd`.
+/// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 pub type cl_semaphore_reimport_properties_khr = cl_properties;
 
 /// The file descriptor of a Linux sync file or an Android fence.
 ///
-/// In a property list, it is followed by a [`cl_int`].
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a [`cl_int`].
 ///
-/// Extension `cl_khr_external_semaphore_sync_fd`.
+/// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_SYNC_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2058;
 
 /// An NT handle that a compatible API exported for its semaphore.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_external_semaphore_win32`.
+/// Provisional extension [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR: cl_external_semaphore_handle_type_khr = 0x2056;
 
 /// A global share handle of Windows, for a semaphore.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_external_semaphore_win32`.
+/// Provisional extension [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_semaphore_handle_type_khr = 0x2057;
 
 /// The UTF-16 name of an NT handle for a semaphore.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_external_semaphore_win32`.
+/// Provisional extension [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_semaphore_handle_type_khr = 0x2068;
 
 /// A key or value in the list that a semaphore is created with.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1469,7 +1619,7 @@ pub type cl_semaphore_properties_khr = cl_properties;
 
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()).
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1487,7 +1637,7 @@ pub type cl_semaphore_info_khr = cl_uint;
 
 /// The kind of a semaphore.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1498,12 +1648,12 @@ pub type cl_semaphore_type_khr = cl_uint;
 
 /// A semaphore's value.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub type cl_semaphore_payload_khr = cl_ulong;
 
 /// A semaphore that is either signalled or not.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_TYPE_BINARY_KHR: cl_semaphore_type_khr = 1;
 
 /// The kinds of semaphore that all of its devices have.
@@ -1511,14 +1661,14 @@ pub const CL_SEMAPHORE_TYPE_BINARY_KHR: cl_semaphore_type_khr = 1;
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of
 /// [`cl_semaphore_type_khr`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_PLATFORM_SEMAPHORE_TYPES_KHR: cl_platform_info = 0x2036;
 
 /// The kinds of semaphore that it has.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_semaphore_type_khr`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_DEVICE_SEMAPHORE_TYPES_KHR: cl_device_info = 0x204C;
 
 /// The semaphore's context.
@@ -1526,7 +1676,7 @@ pub const CL_DEVICE_SEMAPHORE_TYPES_KHR: cl_device_info = 0x204C;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a [`cl_context`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_CONTEXT_KHR: cl_semaphore_info_khr = 0x2039;
 
 /// The semaphore's references, for finding leaks.
@@ -1534,7 +1684,7 @@ pub const CL_SEMAPHORE_CONTEXT_KHR: cl_semaphore_info_khr = 0x2039;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_REFERENCE_COUNT_KHR: cl_semaphore_info_khr = 0x203A;
 
 /// The list that the semaphore was created with.
@@ -1542,7 +1692,7 @@ pub const CL_SEMAPHORE_REFERENCE_COUNT_KHR: cl_semaphore_info_khr = 0x203A;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a list of [`cl_semaphore_properties_khr`]: keys and values, then 0.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_PROPERTIES_KHR: cl_semaphore_info_khr = 0x203B;
 
 /// The semaphore's value: 1 if a binary one is signalled.
@@ -1550,7 +1700,7 @@ pub const CL_SEMAPHORE_PROPERTIES_KHR: cl_semaphore_info_khr = 0x203B;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a [`cl_semaphore_payload_khr`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_info_khr = 0x203C;
 
 /// The semaphore's kind.
@@ -1558,9 +1708,11 @@ pub const CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_info_khr = 0x203C;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is a [`cl_semaphore_type_khr`].
 ///
-/// In a property list, it is followed by a [`cl_semaphore_type_khr`]. It sets the kind.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by a [`cl_semaphore_type_khr`]. It sets the kind.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_info_khr = 0x203D;
 
 /// The devices that can use the semaphore.
@@ -1568,33 +1720,35 @@ pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_info_khr = 0x203D;
 /// A query of [`clGetSemaphoreInfoKHR`](crate::ext::khr_semaphore::Functions::clGetSemaphoreInfoKHR()). The
 /// answer is an array of [`cl_device_id`].
 ///
-/// In a property list, it is followed by any number of [`cl_device_id`], then
-/// [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. It sets them.
+/// In the properties of
+/// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
+/// it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. It sets
+/// them.
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_info_khr = 0x2053;
 
 /// The end of the devices after [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`].
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: cl_semaphore_properties_khr = 0;
 
 /// The command of
 /// [`clEnqueueWaitSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueWaitSemaphoresKHR()).
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_COMMAND_SEMAPHORE_WAIT_KHR: cl_command_type = 0x2042;
 
 /// The command of
 /// [`clEnqueueSignalSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueSignalSemaphoresKHR()).
 ///
-/// Extension `cl_khr_semaphore`.
+/// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_COMMAND_SEMAPHORE_SIGNAL_KHR: cl_command_type = 0x2043;
 
 /// A query of
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 ///
 /// # Values
 ///
@@ -1616,7 +1770,7 @@ pub type cl_image_requirements_info_ext = cl_uint;
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1292;
 
 /// What its row pitch must be a multiple of, in bytes.
@@ -1625,7 +1779,7 @@ pub const CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: cl_image_requirement
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1290;
 
 /// The bytes of memory that such an image needs.
@@ -1634,7 +1788,7 @@ pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: cl_image_requirements_i
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B2;
 
 /// The greatest width of such an image.
@@ -1643,7 +1797,7 @@ pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 0x12B3;
 
 /// The greatest height of such an image.
@@ -1652,7 +1806,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext = 0x12B4;
 
 /// The greatest depth of such an image.
@@ -1661,7 +1815,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext =
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 0x12B5;
 
 /// The most layers in such an array of images.
@@ -1670,7 +1824,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_ext = 0x12B6;
 
 /// What its slice pitch must be a multiple of, in bytes.
@@ -1679,12 +1833,12 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_e
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
 /// The answer is a `usize`.
 ///
-/// Extension `cl_ext_image_from_buffer`, from OpenCL 3.0.
+/// Extension [`cl_ext_image_from_buffer`](CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1291;
 
 /// A query of [`clGetICDLoaderInfoOCLICD`](crate::ext::loader_info::Functions::clGetICDLoaderInfoOCLICD()).
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1701,7 +1855,7 @@ pub type cl_icdl_info = cl_uint;
 /// A query of [`clGetICDLoaderInfoOCLICD`](crate::ext::loader_info::Functions::clGetICDLoaderInfoOCLICD()). The
 /// answer is NUL-terminated text.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 pub const CL_ICDL_OCL_VERSION: cl_icdl_info = 1;
 
 /// The loader's own version.
@@ -1709,7 +1863,7 @@ pub const CL_ICDL_OCL_VERSION: cl_icdl_info = 1;
 /// A query of [`clGetICDLoaderInfoOCLICD`](crate::ext::loader_info::Functions::clGetICDLoaderInfoOCLICD()). The
 /// answer is NUL-terminated text.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 pub const CL_ICDL_VERSION: cl_icdl_info = 2;
 
 /// The loader's name.
@@ -1717,7 +1871,7 @@ pub const CL_ICDL_VERSION: cl_icdl_info = 2;
 /// A query of [`clGetICDLoaderInfoOCLICD`](crate::ext::loader_info::Functions::clGetICDLoaderInfoOCLICD()). The
 /// answer is NUL-terminated text.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 pub const CL_ICDL_NAME: cl_icdl_info = 3;
 
 /// Who makes the loader.
@@ -1725,12 +1879,12 @@ pub const CL_ICDL_NAME: cl_icdl_info = 3;
 /// A query of [`clGetICDLoaderInfoOCLICD`](crate::ext::loader_info::Functions::clGetICDLoaderInfoOCLICD()). The
 /// answer is NUL-terminated text.
 ///
-/// Extension `cl_loader_info`.
+/// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 pub const CL_ICDL_VENDOR: cl_icdl_info = 4;
 
 /// The atomic operations that a device has for one floating-point type, as bits.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1746,32 +1900,32 @@ pub type cl_device_fp_atomic_capabilities_ext = cl_bitfield;
 
 /// Atomic load, store and exchange in `global` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT: cl_device_fp_atomic_capabilities_ext = 1;
 
 /// Atomic addition and subtraction in `global` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT: cl_device_fp_atomic_capabilities_ext = 2;
 
 /// Atomic minimum and maximum in `global` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT: cl_device_fp_atomic_capabilities_ext = 4;
 
 /// Atomic load, store and exchange in `local` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT: cl_device_fp_atomic_capabilities_ext = 0x10000;
 
 /// Atomic addition and subtraction in `local` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT: cl_device_fp_atomic_capabilities_ext = 0x20000;
 
 /// Atomic minimum and maximum in `local` memory.
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT: cl_device_fp_atomic_capabilities_ext = 0x40000;
 
 /// Its atomic operations on `float`.
@@ -1779,7 +1933,7 @@ pub const CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT: cl_device_fp_atomic_capabilitie
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_fp_atomic_capabilities_ext`].
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4231;
 
 /// Its atomic operations on `double`.
@@ -1787,7 +1941,7 @@ pub const CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4231;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_fp_atomic_capabilities_ext`].
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4232;
 
 /// Its atomic operations on `half`.
@@ -1795,17 +1949,17 @@ pub const CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4232;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_fp_atomic_capabilities_ext`].
 ///
-/// Extension `cl_ext_float_atomics`.
+/// Extension [`cl_ext_float_atomics`](CL_EXT_FLOAT_ATOMICS_EXTENSION_NAME).
 pub const CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4233;
 
 /// A camera's packed pixels of 10 bits, for `read_imageui`.
 ///
-/// Extension `cl_ext_image_raw10_raw12`.
+/// Extension [`cl_ext_image_raw10_raw12`](CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT_RAW10_EXT: cl_channel_type = 0x10E3;
 
 /// A camera's packed pixels of 12 bits, for `read_imageui`.
 ///
-/// Extension `cl_ext_image_raw10_raw12`.
+/// Extension [`cl_ext_image_raw10_raw12`](CL_EXT_IMAGE_RAW10_RAW12_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT_RAW12_EXT: cl_channel_type = 0x10E4;
 
 /// The clocks that its kernels can read.
@@ -1813,12 +1967,12 @@ pub const CL_UNSIGNED_INT_RAW12_EXT: cl_channel_type = 0x10E4;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_kernel_clock_capabilities_khr`].
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 pub const CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR: cl_device_info = 0x1076;
 
 /// The clocks that a device's kernels can read, as bits.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1831,50 +1985,54 @@ pub type cl_device_kernel_clock_capabilities_khr = cl_bitfield;
 
 /// A clock that all work-items of a device share.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 pub const CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR: cl_device_kernel_clock_capabilities_khr = 1;
 
 /// A clock that all work-items of a work group share.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 pub const CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR: cl_device_kernel_clock_capabilities_khr = 2;
 
 /// A clock that all work-items of a sub group share.
 ///
-/// Extension `cl_khr_kernel_clock`.
+/// Extension [`cl_khr_kernel_clock`](CL_KHR_KERNEL_CLOCK_EXTENSION_NAME).
 pub const CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR: cl_device_kernel_clock_capabilities_khr = 4;
 
 /// The SPIR-V instruction sets that it takes, as strings that the driver owns.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `*const c_char`.
 ///
-/// Extension `cl_khr_spirv_queries`. The core's name is [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`].
+/// Extension [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`].
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: cl_device_info = 0x12B9;
 
 /// The SPIR-V extensions that it takes, as strings that the driver owns.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `*const c_char`.
 ///
-/// Extension `cl_khr_spirv_queries`. The core's name is [`CL_DEVICE_SPIRV_EXTENSIONS`].
+/// Extension [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SPIRV_EXTENSIONS`].
 pub const CL_DEVICE_SPIRV_EXTENSIONS_KHR: cl_device_info = 0x12BA;
 
 /// The SPIR-V capabilities that it takes, by number.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_uint`].
 ///
-/// Extension `cl_khr_spirv_queries`. The core's name is [`CL_DEVICE_SPIRV_CAPABILITIES`].
+/// Extension [`cl_khr_spirv_queries`](CL_KHR_SPIRV_QUERIES_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SPIRV_CAPABILITIES`].
 pub const CL_DEVICE_SPIRV_CAPABILITIES_KHR: cl_device_info = 0x12BB;
 
 /// A buffer's address on a device.
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub type cl_mem_device_address_ext = cl_ulong;
 
 /// Whether the buffer keeps one address on each device.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_bool`].
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: cl_mem_properties = 0x5000;
 
 /// The buffer's address on each device, if it has [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`].
@@ -1882,57 +2040,57 @@ pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: cl_mem_properties = 0x5000;
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is an array of
 /// [`cl_mem_device_address_ext`].
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub const CL_MEM_DEVICE_ADDRESS_EXT: cl_mem_info = 0x5001;
 
 /// An array of [`cl_mem_device_address_ext`]: the buffers that the kernel reaches through pointers.
 ///
-/// Extension `cl_ext_buffer_device_address`.
+/// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: cl_kernel_exec_info = 0x5002;
 
 /// Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1.
 ///
-/// Extension `cl_ext_image_unorm_int_2_101010`.
+/// Extension [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME).
 pub const CL_UNORM_INT_2_101010_EXT: cl_channel_type = 0x10E5;
 
 /// A `u16` a channel, split as 10x6 into value and padding bits, for `read_imageui`.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT10X6_EXT: cl_channel_type = 0x10E6;
 
 /// A `u16` a channel, split as 12x4 into value and padding bits, for `read_imageui`.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT12X4_EXT: cl_channel_type = 0x10E7;
 
 /// A `u16` a channel, split as 14x2 into value and padding bits, for `read_imageui`.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT14X2_EXT: cl_channel_type = 0x10E8;
 
 /// A `u16` a channel, split as 10x6 into value and padding bits, which kernels see as `float` from 0 to 1.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT10X6_EXT: cl_channel_type = 0x10E1;
 
 /// A `u16` a channel, split as 12x4 into value and padding bits, which kernels see as `float` from 0 to 1.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT12X4_EXT: cl_channel_type = 0x10E9;
 
 /// A `u16` a channel, split as 14x2 into value and padding bits, which kernels see as `float` from 0 to 1.
 ///
-/// Extension `cl_ext_image_unsigned_10x6_12x4_14x2`.
+/// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT14X2_EXT: cl_channel_type = 0x10EA;
 
 /// Nothing can write to the object after its creation.
 ///
-/// Extension `cl_ext_immutable_memory_objects`.
+/// Extension [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME).
 pub const CL_MEM_IMMUTABLE_EXT: cl_mem_flags = 64;
 
 /// A query of [`clGetLayerInfo`](crate::ext::loader_layers::Functions::clGetLayerInfo()).
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1944,7 +2102,7 @@ pub type cl_layer_info = cl_uint;
 
 /// A version of the interface between the loader and layers.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1958,7 +2116,7 @@ pub type cl_layer_api_version = cl_uint;
 /// A query of [`clGetLayerInfo`](crate::ext::loader_layers::Functions::clGetLayerInfo()). The answer is a
 /// [`cl_layer_api_version`].
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub const CL_LAYER_API_VERSION: cl_layer_info = 0x4240;
 
 /// The layer's name.
@@ -1966,28 +2124,28 @@ pub const CL_LAYER_API_VERSION: cl_layer_info = 0x4240;
 /// A query of [`clGetLayerInfo`](crate::ext::loader_layers::Functions::clGetLayerInfo()). The answer is
 /// NUL-terminated text.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub const CL_LAYER_NAME: cl_layer_info = 0x4241;
 
 /// The first version of the interface to layers.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub const CL_LAYER_API_VERSION_100: cl_layer_api_version = 100;
 
 /// A pointer to `clGetLayerInfo`, or null.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub type pfn_clGetLayerInfo = clGetLayerInfo_fn;
 
 /// A pointer to `clInitLayer`, or null.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub type pfn_clInitLayer = clInitLayer_fn;
 
 /// A key or value in the list of
 /// [`clInitLayerWithProperties`](crate::ext::loader_layers::Functions::clInitLayerWithProperties()).
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1998,338 +2156,358 @@ pub type cl_layer_properties = cl_properties;
 
 /// The end of a layer's properties.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub const CL_LAYER_PROPERTIES_LIST_END: cl_layer_properties = 0;
 
 /// A pointer to `clInitLayerWithProperties`, or null.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub type pfn_clInitLayerWithProperties = clInitLayerWithProperties_fn;
 
 /// A pointer to `clDeinitLayer`, or null.
 ///
-/// Extension `cl_loader_layers`.
+/// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 pub type pfn_clDeinitLayer = clDeinitLayer_fn;
 
 /// Whether the loader may unload the driver's library.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_khr_icd_unloadable`.
+/// Extension [`cl_khr_icd_unloadable`](CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME).
 pub const CL_PLATFORM_UNLOADABLE_KHR: cl_platform_info = 0x921;
 
 /// It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was
 /// running.
 ///
-/// Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
+/// Provisional extension
+/// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_STATE_FINALIZED_KHR: cl_command_buffer_state_khr = 2;
 
 /// An `AHardwareBuffer` of Android.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_external_memory_android_hardware_buffer`.
+/// Provisional extension
+/// [`cl_khr_external_memory_android_hardware_buffer`](CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR: cl_external_memory_handle_type_khr = 0x2070;
 
 /// What one type of shared virtual memory can do, as bits.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR` | An address means the same on the host and on devices. |
-/// | `CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR` | It comes from the system's own allocator. |
-/// | `CL_SVM_CAPABILITY_DEVICE_OWNED_KHR` | It belongs to the device, and does not migrate. |
-/// | `CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR` | It needs no device at its allocation. |
-/// | `CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR` | The context's other devices can use it. |
-/// | `CL_SVM_CAPABILITY_HOST_OWNED_KHR` | It belongs to the host, and does not migrate. |
-/// | `CL_SVM_CAPABILITY_HOST_READ_KHR` | The host can read it directly. |
-/// | `CL_SVM_CAPABILITY_HOST_WRITE_KHR` | The host can write to it directly. |
-/// | `CL_SVM_CAPABILITY_HOST_MAP_KHR` | The host can use it by mapping it. |
-/// | `CL_SVM_CAPABILITY_DEVICE_READ_KHR` | The device can read it directly. |
-/// | `CL_SVM_CAPABILITY_DEVICE_WRITE_KHR` | The device can write to it directly. |
-/// | `CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR` | The device can use atomics on it. |
-/// | `CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR` | The host and devices can use it at the same time. |
-/// | `CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR` | The host and devices can use atomics on it at the same time. |
-/// | `CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR` | One setting lets a kernel reach all of it through pointers. |
-/// | `CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR` | The capabilities that together make coarse grain buffer SVM. |
-/// | `CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR` | The capabilities that together make fine grain buffer SVM. |
-/// | `CL_SVM_TYPE_MACRO_DEVICE_KHR` | The capabilities that together make device SVM. |
-/// | `CL_SVM_TYPE_MACRO_HOST_KHR` | The capabilities that together make host SVM. |
-/// | `CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR` | The capabilities that together make single device shared SVM. |
-/// | `CL_SVM_TYPE_MACRO_SYSTEM_KHR` | The capabilities that together make system SVM. |
+/// | [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] | An address means the same on the host and on devices. |
+/// | [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] | It comes from the system's own allocator. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] | It belongs to the device, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] | It needs no device at its allocation. |
+/// | [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] | The context's other devices can use it. |
+/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] | It belongs to the host, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_HOST_READ_KHR`] | The host can read it directly. |
+/// | [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] | The host can write to it directly. |
+/// | [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] | The host can use it by mapping it. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_READ_KHR`] | The device can read it directly. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_WRITE_KHR`] | The device can write to it directly. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR`] | The device can use atomics on it. |
+/// | [`CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR`] | The host and devices can use it at the same time. |
+/// | [`CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR`] | The host and devices can use atomics on it at the same time. |
+/// | [`CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR`] | One setting lets a kernel reach all of it through pointers. |
+/// | [`CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR`] | The capabilities that together make coarse grain buffer SVM. |
+/// | [`CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR`] | The capabilities that together make fine grain buffer SVM. |
+/// | [`CL_SVM_TYPE_MACRO_DEVICE_KHR`] | The capabilities that together make device SVM. |
+/// | [`CL_SVM_TYPE_MACRO_HOST_KHR`] | The capabilities that together make host SVM. |
+/// | [`CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR`] | The capabilities that together make single device shared SVM. |
+/// | [`CL_SVM_TYPE_MACRO_SYSTEM_KHR`] | The capabilities that together make system SVM. |
 pub type cl_svm_capabilities_khr = cl_bitfield;
 
 /// The accesses that an allocation will never have, as bits.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR` | The host never reads it. |
-/// | `CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR` | The host never writes to it. |
-/// | `CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR` | The device never reads it. |
-/// | `CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR` | The device never writes to it. |
+/// | [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`] | The host never reads it. |
+/// | [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`] | The host never writes to it. |
+/// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`] | The device never reads it. |
+/// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`] | The device never writes to it. |
 pub type cl_svm_alloc_access_flags_khr = cl_bitfield;
 
-/// The flags of `clSVMFreeWithPropertiesKHR`. None is defined.
+/// The flags of
+/// [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()). None is
+/// defined.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub type cl_svm_free_flags_khr = cl_bitfield;
 
-/// A key or value in the list of `clSVMAllocWithPropertiesKHR`.
+/// A key or value in the list of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()).
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
 /// # Values
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR` | The device that the memory is for. |
-/// | `CL_SVM_ALLOC_ACCESS_FLAGS_KHR` | The accesses that the memory will never have. |
-/// | `CL_SVM_ALLOC_ALIGNMENT_KHR` | The memory's alignment in bytes. |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG` | The address for that `dma_buf`. |
-/// | `CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG` | The file descriptor of a `dma_buf` to use as the memory. |
+/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] | The device that the memory is for. |
+/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] | The accesses that the memory will never have. |
+/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] | The memory's alignment in bytes. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The address for that `dma_buf`. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | The file descriptor of a `dma_buf` to use as the memory. |
 pub type cl_svm_alloc_properties_khr = cl_properties;
 
-/// A key or value in the list of `clSVMFreeWithPropertiesKHR`.
+/// A key or value in the list of
+/// [`clSVMFreeWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMFreeWithPropertiesKHR()).
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub type cl_svm_free_properties_khr = cl_properties;
 
-/// A query of `clGetSVMPointerInfoKHR`.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()).
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
 /// # Values
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | `CL_SVM_INFO_TYPE_INDEX_KHR` | `cl_uint` | The index of the allocation's type. |
-/// | `CL_SVM_INFO_CAPABILITIES_KHR` | `cl_svm_capabilities_khr` | What the allocation can do. |
-/// | `CL_SVM_INFO_PROPERTIES_KHR` | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
-/// | `CL_SVM_INFO_ACCESS_FLAGS_KHR` | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
-/// | `CL_SVM_INFO_BASE_PTR_KHR` | `*mut c_void` | The allocation's start. |
-/// | `CL_SVM_INFO_SIZE_KHR` | `usize` | The allocation's bytes. |
-/// | `CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR` | `cl_device_id` | The device that the allocation is for, or null. |
+/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+/// | [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
+/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+/// | [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
+/// | [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
+/// | [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
+/// | [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`] | `cl_device_id` | The device that the allocation is for, or null. |
 pub type cl_svm_pointer_info_khr = cl_uint;
 
 /// What each of its types of shared virtual memory can do.
 ///
 /// A query of [`clGetPlatformInfo`](crate::clGetPlatformInfo). The answer is an array of
-/// `cl_svm_capabilities_khr`.
+/// [`cl_svm_capabilities_khr`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: cl_platform_info = 0x909;
 
 /// What each of the platform's types of shared virtual memory can do on it, or 0.
 ///
-/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `cl_svm_capabilities_khr`.
+/// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
+/// [`cl_svm_capabilities_khr`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR: cl_device_info = 0x1077;
 
 /// A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR: cl_kernel_exec_info = 0x11BB;
 
 /// The device that the memory is for.
 ///
-/// In a property list, it is followed by a [`cl_device_id`].
+/// In the properties of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
+/// followed by a [`cl_device_id`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_alloc_properties_khr = 0x2078;
 
 /// The accesses that the memory will never have.
 ///
-/// In a property list, it is followed by a `cl_svm_alloc_access_flags_khr`.
+/// In the properties of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
+/// followed by a [`cl_svm_alloc_access_flags_khr`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_FLAGS_KHR: cl_svm_alloc_properties_khr = 0x2079;
 
 /// The memory's alignment in bytes.
 ///
-/// In a property list, it is followed by a `usize`.
+/// In the properties of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
+/// followed by a `usize`.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ALIGNMENT_KHR: cl_svm_alloc_properties_khr = 0x207A;
 
 /// The host never reads it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 1;
 
 /// The host never writes to it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 2;
 
 /// The device never reads it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 0x100;
 
 /// The device never writes to it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x200;
 
 /// The index of the allocation's type.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a [`cl_uint`].
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a [`cl_uint`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_TYPE_INDEX_KHR: cl_svm_pointer_info_khr = 0x2088;
 
 /// What the allocation can do.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a `cl_svm_capabilities_khr`.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a [`cl_svm_capabilities_khr`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_CAPABILITIES_KHR: cl_svm_pointer_info_khr = 0x2089;
 
 /// The list that it was allocated with.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a list of `cl_svm_alloc_properties_khr`: keys and values,
-/// then 0.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a list of [`cl_svm_alloc_properties_khr`]: keys and values, then 0.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_PROPERTIES_KHR: cl_svm_pointer_info_khr = 0x208A;
 
 /// The accesses that the allocation never has.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a `cl_svm_alloc_access_flags_khr`.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a [`cl_svm_alloc_access_flags_khr`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_ACCESS_FLAGS_KHR: cl_svm_pointer_info_khr = 0x208B;
 
 /// The allocation's start.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a `*mut c_void`.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a `*mut c_void`.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_BASE_PTR_KHR: cl_svm_pointer_info_khr = 0x419B;
 
 /// The allocation's bytes.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a `usize`.
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a `usize`.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_SIZE_KHR: cl_svm_pointer_info_khr = 0x419C;
 
 /// The device that the allocation is for, or null.
 ///
-/// A query of `clGetSVMPointerInfoKHR`. The answer is a [`cl_device_id`].
+/// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
+/// answer is a [`cl_device_id`].
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_pointer_info_khr = 0x419D;
 
 /// An address means the same on the host and on devices.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR: cl_svm_capabilities_khr = 1;
 
 /// It comes from the system's own allocator.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR: cl_svm_capabilities_khr = 2;
 
 /// It belongs to the device, and does not migrate.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_OWNED_KHR: cl_svm_capabilities_khr = 4;
 
 /// It needs no device at its allocation.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR: cl_svm_capabilities_khr = 8;
 
 /// The context's other devices can use it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR: cl_svm_capabilities_khr = 16;
 
 /// It belongs to the host, and does not migrate.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_HOST_OWNED_KHR: cl_svm_capabilities_khr = 32;
 
 /// The host can read it directly.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_HOST_READ_KHR: cl_svm_capabilities_khr = 64;
 
 /// The host can write to it directly.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_HOST_WRITE_KHR: cl_svm_capabilities_khr = 128;
 
 /// The host can use it by mapping it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_HOST_MAP_KHR: cl_svm_capabilities_khr = 0x100;
 
 /// The device can read it directly.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_READ_KHR: cl_svm_capabilities_khr = 0x200;
 
 /// The device can write to it directly.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_WRITE_KHR: cl_svm_capabilities_khr = 0x400;
 
 /// The device can use atomics on it.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR: cl_svm_capabilities_khr = 0x800;
 
 /// The host and devices can use it at the same time.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR: cl_svm_capabilities_khr = 0x1000;
 
 /// The host and devices can use atomics on it at the same time.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR: cl_svm_capabilities_khr = 0x2000;
 
 /// One setting lets a kernel reach all of it through pointers.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR: cl_svm_capabilities_khr = 0x4000;
 
 /// The capabilities that together make coarse grain buffer SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR: cl_svm_capabilities_khr = 0xF19;
 
 /// The capabilities that together make fine grain buffer SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR: cl_svm_capabilities_khr = 0x1FD9;
 
 /// The capabilities that together make device SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_DEVICE_KHR: cl_svm_capabilities_khr = 0x4E05;
 
 /// The capabilities that together make host SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_HOST_KHR: cl_svm_capabilities_khr = 0x46F9;
 
 /// The capabilities that together make single device shared SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR: cl_svm_capabilities_khr = 0x46C1;
 
 /// The capabilities that together make system SVM.
 ///
-/// Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
+/// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_TYPE_MACRO_SYSTEM_KHR: cl_svm_capabilities_khr = 0x7FDB;

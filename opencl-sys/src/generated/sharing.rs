@@ -3,22 +3,22 @@
 
 /// OpenGL's `GLint`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub type cl_GLint = c_int;
 
 /// OpenGL's `GLenum`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub type cl_GLenum = c_uint;
 
 /// OpenGL's `GLuint`, the type of its objects' names.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub type cl_GLuint = c_uint;
 
 /// A query of [`clGetGLContextInfoKHR`](crate::clGetGLContextInfoKHR).
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -32,7 +32,7 @@ pub type cl_gl_context_info = cl_uint;
 ///
 /// A query of [`clGetGLContextInfoKHR`](crate::clGetGLContextInfoKHR). The answer is a [`cl_device_id`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2006;
 
 /// Every device that can share with the OpenGL context.
@@ -40,47 +40,47 @@ pub const CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2006;
 /// A query of [`clGetGLContextInfoKHR`](crate::clGetGLContextInfoKHR). The answer is an array of
 /// [`cl_device_id`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_DEVICES_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2007;
 
 /// The OpenGL context to share with, from EGL, GLX or WGL.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_CONTEXT_KHR: cl_context_properties = 0x2008;
 
 /// The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_EGL_DISPLAY_KHR: cl_context_properties = 0x2009;
 
 /// The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GLX_DISPLAY_KHR: cl_context_properties = 0x200A;
 
 /// The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`].
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_WGL_HDC_KHR: cl_context_properties = 0x200B;
 
 /// The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_CGL_SHAREGROUP_KHR: cl_context_properties = 0x200C;
 
 /// The kind of OpenGL object that a memory object was made from.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -98,7 +98,7 @@ pub type cl_gl_object_type = cl_uint;
 
 /// A query of [`clGetGLTextureInfo`](crate::clGetGLTextureInfo).
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -111,7 +111,7 @@ pub type cl_gl_texture_info = cl_uint;
 
 /// A query of [`clGetGLContextInfoAPPLE`](crate::ext::apple_gl_sharing::Functions::clGetGLContextInfoAPPLE()).
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -123,61 +123,61 @@ pub type cl_gl_platform_info = cl_uint;
 
 /// An OpenGL buffer.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_OBJECT_BUFFER: cl_gl_object_type = 0x2000;
 
 /// An OpenGL 2D texture.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_OBJECT_TEXTURE2D: cl_gl_object_type = 0x2001;
 
 /// An OpenGL 3D texture.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_OBJECT_TEXTURE3D: cl_gl_object_type = 0x2002;
 
 /// An OpenGL renderbuffer.
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_OBJECT_RENDERBUFFER: cl_gl_object_type = 0x2003;
 
 /// An OpenGL array of 2D textures.
 ///
-/// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_GL_OBJECT_TEXTURE2D_ARRAY: cl_gl_object_type = 0x200E;
 
 /// An OpenGL 1D texture.
 ///
-/// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_GL_OBJECT_TEXTURE1D: cl_gl_object_type = 0x200F;
 
 /// An OpenGL array of 1D textures.
 ///
-/// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_GL_OBJECT_TEXTURE1D_ARRAY: cl_gl_object_type = 0x2010;
 
 /// An OpenGL buffer texture.
 ///
-/// Extension `cl_khr_gl_sharing`, from OpenCL 1.2.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_GL_OBJECT_TEXTURE_BUFFER: cl_gl_object_type = 0x2011;
 
 /// The target that the image was made with.
 ///
 /// A query of [`clGetGLTextureInfo`](crate::clGetGLTextureInfo). The answer is a [`cl_GLenum`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_TEXTURE_TARGET: cl_gl_texture_info = 0x2004;
 
 /// The mip level that the image was made with.
 ///
 /// A query of [`clGetGLTextureInfo`](crate::clGetGLTextureInfo). The answer is a [`cl_GLint`].
 ///
-/// Extension `cl_khr_gl_sharing`.
+/// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 pub const CL_GL_MIPMAP_LEVEL: cl_gl_texture_info = 0x2005;
 
 /// What a [`cl_GLsync`] points to.
 ///
-/// Extension `cl_khr_gl_event`.
+/// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 #[repr(C)]
 pub struct __GLsync {
     _opaque: [u8; 0],
@@ -185,62 +185,62 @@ pub struct __GLsync {
 
 /// OpenGL's `GLsync`: a fence.
 ///
-/// Extension `cl_khr_gl_event`.
+/// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 pub type cl_GLsync = *mut __GLsync;
 
 /// No command: the event is from
 /// [`clCreateEventFromGLsyncKHR`](crate::ext::khr_gl_event::Functions::clCreateEventFromGLsyncKHR()).
 ///
-/// Extension `cl_khr_gl_event`.
+/// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 pub const CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR: cl_command_type = 0x200D;
 
 /// A depth and a stencil value, in an image that is shared with OpenGL.
 ///
-/// Extension `cl_khr_gl_depth_images`.
+/// Extension [`cl_khr_gl_depth_images`](CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME).
 pub const CL_DEPTH_STENCIL: cl_channel_order = 0x10BE;
 
 /// A depth of 24 bits, which kernels see as a `float` from 0 to 1.
 ///
-/// Extension `cl_khr_gl_depth_images`.
+/// Extension [`cl_khr_gl_depth_images`](CL_KHR_GL_DEPTH_IMAGES_EXTENSION_NAME).
 pub const CL_UNORM_INT24: cl_channel_type = 0x10DF;
 
 /// The texture's samples for each pixel.
 ///
 /// A query of [`clGetGLTextureInfo`](crate::clGetGLTextureInfo). The answer is a [`cl_GLint`].
 ///
-/// Extension `cl_khr_gl_msaa_sharing`.
+/// Extension [`cl_khr_gl_msaa_sharing`](CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME).
 pub const CL_GL_NUM_SAMPLES: cl_gl_texture_info = 0x2012;
 
 /// No command: the event is from
 /// [`clCreateEventFromEGLSyncKHR`](crate::ext::khr_egl_event::Functions::clCreateEventFromEGLSyncKHR()).
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR: cl_command_type = 0x202F;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR: cl_command_type = 0x202D;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_EGL_OBJECTS_KHR: cl_command_type = 0x202E;
 
 /// EGL's `EGLImageKHR`.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub type CLeglImageKHR = *mut c_void;
 
 /// EGL's `EGLDisplay`.
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 pub type CLeglDisplayKHR = *mut c_void;
 
 /// A key or value in the list of
 /// [`clCreateFromEGLImageKHR`](crate::ext::khr_egl_image::Functions::clCreateFromEGLImageKHR()).
 ///
-/// Extension `cl_khr_egl_image`.
+/// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -251,12 +251,12 @@ pub type cl_egl_image_properties_khr = isize;
 
 /// EGL's `EGLSyncKHR`: a fence.
 ///
-/// Extension `cl_khr_egl_event`.
+/// Extension [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME).
 pub type CLeglSyncKHR = *mut c_void;
 
 /// The kind of Direct3D 10 object to find devices for.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -268,7 +268,7 @@ pub type cl_d3d10_device_source_khr = cl_uint;
 
 /// Which of the devices that can share with Direct3D 10 to list.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -280,65 +280,65 @@ pub type cl_d3d10_device_set_khr = cl_uint;
 
 /// The object is a Direct3D 10 device.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_D3D10_DEVICE_KHR: cl_d3d10_device_source_khr = 0x4010;
 
 /// The object is an `IDXGIAdapter`.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_D3D10_DXGI_ADAPTER_KHR: cl_d3d10_device_source_khr = 0x4011;
 
 /// Only the devices that share best.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_PREFERRED_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4012;
 
 /// Every device that can share, even slowly.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_ALL_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4013;
 
 /// The `ID3D10Device` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D10_DEVICE_KHR: cl_context_properties = 0x4014;
 
 /// Whether resources made with `D3D10_RESOURCE_MISC_SHARED` are faster to share.
 ///
 /// A query of [`clGetContextInfo`](crate::clGetContextInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402C;
 
 /// The `ID3D10Resource` that the object was made from.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a `*mut c_void`.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_MEM_D3D10_RESOURCE_KHR: cl_mem_info = 0x4015;
 
 /// The subresource that the image was made from.
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_IMAGE_D3D10_SUBRESOURCE_KHR: cl_image_info = 0x4016;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR: cl_command_type = 0x4017;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_khr_d3d10_sharing`.
+/// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR: cl_command_type = 0x4018;
 
 /// The kind of Direct3D 11 object to find devices for.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -350,7 +350,7 @@ pub type cl_d3d11_device_source_khr = cl_uint;
 
 /// Which of the devices that can share with Direct3D 11 to list.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -362,65 +362,65 @@ pub type cl_d3d11_device_set_khr = cl_uint;
 
 /// The object is a Direct3D 11 device.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_D3D11_DEVICE_KHR: cl_d3d11_device_source_khr = 0x4019;
 
 /// The object is an `IDXGIAdapter`.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_D3D11_DXGI_ADAPTER_KHR: cl_d3d11_device_source_khr = 0x401A;
 
 /// Only the devices that share best.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_PREFERRED_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401B;
 
 /// Every device that can share, even slowly.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_ALL_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401C;
 
 /// The `ID3D11Device` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D11_DEVICE_KHR: cl_context_properties = 0x401D;
 
 /// Whether resources made with `D3D11_RESOURCE_MISC_SHARED` are faster to share.
 ///
 /// A query of [`clGetContextInfo`](crate::clGetContextInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402D;
 
 /// The `ID3D11Resource` that the object was made from.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a `*mut c_void`.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_MEM_D3D11_RESOURCE_KHR: cl_mem_info = 0x401E;
 
 /// The subresource that the image was made from.
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_IMAGE_D3D11_SUBRESOURCE_KHR: cl_image_info = 0x401F;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR: cl_command_type = 0x4020;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_khr_d3d11_sharing`.
+/// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR: cl_command_type = 0x4021;
 
 /// The kind of a Direct3D 9 media adapter.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -433,7 +433,7 @@ pub type cl_dx9_media_adapter_type_khr = cl_uint;
 
 /// Which of the devices that can share with a media adapter to list.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -445,7 +445,7 @@ pub type cl_dx9_media_adapter_set_khr = cl_uint;
 
 /// A Direct3D 9 surface to share.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_dx9_surface_info_khr {
@@ -458,53 +458,53 @@ zeroed_by_default!(cl_dx9_surface_info_khr);
 
 /// C's tag for [`cl_dx9_surface_info_khr`].
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub type _cl_dx9_surface_info_khr = cl_dx9_surface_info_khr;
 
 /// The adapter is an `IDirect3DDevice9`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ADAPTER_D3D9_KHR: cl_dx9_media_adapter_type_khr = 0x2020;
 
 /// The adapter is an `IDirect3DDevice9Ex`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ADAPTER_D3D9EX_KHR: cl_dx9_media_adapter_type_khr = 0x2021;
 
 /// The adapter is an `IDXVAHD_Device`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ADAPTER_DXVA_KHR: cl_dx9_media_adapter_type_khr = 0x2022;
 
 /// Only the devices that share best.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR: cl_dx9_media_adapter_set_khr = 0x2023;
 
 /// Every device that can share, even slowly.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ALL_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR: cl_dx9_media_adapter_set_khr = 0x2024;
 
 /// The `IDirect3DDevice9` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_ADAPTER_D3D9_KHR: cl_context_properties = 0x2025;
 
 /// The `IDirect3DDevice9Ex` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_ADAPTER_D3D9EX_KHR: cl_context_properties = 0x2026;
 
 /// The `IDXVAHD_Device` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_ADAPTER_DXVA_KHR: cl_context_properties = 0x2027;
 
 /// The kind of adapter that the image's surface is from.
@@ -512,36 +512,36 @@ pub const CL_CONTEXT_ADAPTER_DXVA_KHR: cl_context_properties = 0x2027;
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a
 /// [`cl_dx9_media_adapter_type_khr`].
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR: cl_mem_info = 0x2028;
 
 /// The surface that the image was made from.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a [`cl_dx9_surface_info_khr`].
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR: cl_mem_info = 0x2029;
 
 /// The plane that the image was made from.
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_IMAGE_DX9_MEDIA_PLANE_KHR: cl_image_info = 0x202A;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR: cl_command_type = 0x202B;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_khr_dx9_media_sharing`.
+/// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR: cl_command_type = 0x202C;
 
 /// The kind of Direct3D 9 object to find devices for.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -554,7 +554,7 @@ pub type cl_dx9_device_source_intel = cl_uint;
 
 /// Which of the devices that can share with Direct3D 9 to list.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -566,84 +566,84 @@ pub type cl_dx9_device_set_intel = cl_uint;
 
 /// The object is an `IDirect3DDevice9`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_D3D9_DEVICE_INTEL: cl_dx9_device_source_intel = 0x4022;
 
 /// The object is an `IDirect3DDevice9Ex`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_D3D9EX_DEVICE_INTEL: cl_dx9_device_source_intel = 0x4070;
 
 /// The object is an `IDXVAHD_Device`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_DXVA_DEVICE_INTEL: cl_dx9_device_source_intel = 0x4071;
 
 /// Only the devices that share best.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_PREFERRED_DEVICES_FOR_DX9_INTEL: cl_dx9_device_set_intel = 0x4024;
 
 /// Every device that can share, even slowly.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ALL_DEVICES_FOR_DX9_INTEL: cl_dx9_device_set_intel = 0x4025;
 
 /// The `IDirect3DDevice9` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D9_DEVICE_INTEL: cl_context_properties = 0x4026;
 
 /// The `IDirect3DDevice9Ex` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_D3D9EX_DEVICE_INTEL: cl_context_properties = 0x4072;
 
 /// The `IDXVAHD_Device` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_DXVA_DEVICE_INTEL: cl_context_properties = 0x4073;
 
 /// The `IDirect3DSurface9` that the image was made from.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a `*mut c_void`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_MEM_DX9_RESOURCE_INTEL: cl_mem_info = 0x4027;
 
 /// The shared handle that the image was made with.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a `*mut c_void`.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_MEM_DX9_SHARED_HANDLE_INTEL: cl_mem_info = 0x4074;
 
 /// The plane that the image was made from.
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_IMAGE_DX9_PLANE_INTEL: cl_image_info = 0x4075;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL: cl_command_type = 0x402A;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_intel_dx9_media_sharing`.
+/// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL: cl_command_type = 0x402B;
 
 /// The kind of VA-API object to find devices for.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -654,7 +654,7 @@ pub type cl_va_api_device_source_intel = cl_uint;
 
 /// Which of the devices that can share with VA-API to list.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -666,46 +666,46 @@ pub type cl_va_api_device_set_intel = cl_uint;
 
 /// The object is a `VADisplay`.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_VA_API_DISPLAY_INTEL: cl_va_api_device_source_intel = 0x4094;
 
 /// Only the devices that share best.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_PREFERRED_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x4095;
 
 /// Every device that can share, even slowly.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_ALL_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x4096;
 
 /// The `VADisplay` to share with.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_VA_API_DISPLAY_INTEL: cl_context_properties = 0x4097;
 
 /// A pointer to the `VASurfaceID` that the image was made from.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a `*mut c_void`.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_MEM_VA_API_MEDIA_SURFACE_INTEL: cl_mem_info = 0x4098;
 
 /// The plane that the image was made from.
 ///
 /// A query of [`clGetImageInfo`](crate::clGetImageInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_IMAGE_VA_API_PLANE_INTEL: cl_image_info = 0x4099;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409A;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_intel_va_api_media_sharing`.
+/// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409B;

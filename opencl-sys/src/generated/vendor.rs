@@ -5,216 +5,216 @@
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: cl_device_info = 0x4000;
 
 /// The minor number of its CUDA compute capability.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: cl_device_info = 0x4001;
 
 /// The 32-bit registers that a work-group can have.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_REGISTERS_PER_BLOCK_NV: cl_device_info = 0x4002;
 
 /// The work-items that run in step.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_WARP_SIZE_NV: cl_device_info = 0x4003;
 
 /// Whether it can copy while a kernel runs.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GPU_OVERLAP_NV: cl_device_info = 0x4004;
 
 /// Whether a kernel that runs long is killed.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: cl_device_info = 0x4005;
 
 /// Whether its memory is the host's.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_INTEGRATED_MEMORY_NV: cl_device_info = 0x4006;
 
 /// The nanoseconds from the epoch to the zero of its profiling clock.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_ulong`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PROFILING_TIMER_OFFSET_AMD: cl_device_info = 0x4036;
 
 /// Its address on the PCI bus.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_amd_device_topology`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_TOPOLOGY_AMD: cl_device_info = 0x4037;
 
 /// The name that the card is sold under.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is NUL-terminated text.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_BOARD_NAME_AMD: cl_device_info = 0x4038;
 
 /// Its free memory in KiB: in all, and then in the largest block.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `usize`.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: cl_device_info = 0x4039;
 
 /// The SIMD units in a compute unit.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4040;
 
 /// The lanes of a SIMD unit.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_SIMD_WIDTH_AMD: cl_device_info = 0x4041;
 
 /// The operations in one instruction of a lane.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD: cl_device_info = 0x4042;
 
 /// The work-items that run in step.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_WAVEFRONT_WIDTH_AMD: cl_device_info = 0x4043;
 
 /// The channels of its memory.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: cl_device_info = 0x4044;
 
 /// The banks in a channel.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD: cl_device_info = 0x4045;
 
 /// A bank's width in bytes.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: cl_device_info = 0x4046;
 
 /// The bytes of local memory in a compute unit.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4047;
 
 /// The banks of local memory.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_LOCAL_MEM_BANKS_AMD: cl_device_info = 0x4048;
 
 /// Whether it can trace its threads.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD: cl_device_info = 0x4049;
 
 /// The major number of its architecture.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GFXIP_MAJOR_AMD: cl_device_info = 0x404A;
 
 /// The minor number of its architecture.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GFXIP_MINOR_AMD: cl_device_info = 0x404B;
 
 /// The queues that its hardware runs side by side.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD: cl_device_info = 0x404C;
 
 /// The size of work-group that suits it.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4030;
 
 /// The largest work-group that a kernel can require.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4031;
 
 /// The bytes of `constant` memory that are fast.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD: cl_device_info = 0x4033;
 
 /// Its PCI device ID.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PCIE_ID_AMD: cl_device_info = 0x4034;
 
 /// The function that gets what kernels print.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_arm_printf`.
+/// Extension [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME).
 pub const CL_PRINTF_CALLBACK_ARM: cl_context_properties = 0x40B0;
 
 /// The bytes of room for what kernels print.
 ///
-/// In a property list, it is followed by a `usize`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `usize`.
 ///
-/// Extension `cl_arm_printf`.
+/// Extension [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME).
 pub const CL_PRINTF_BUFFERSIZE_ARM: cl_context_properties = 0x40B1;
 
 /// A query of
 /// [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()).
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -226,7 +226,7 @@ pub type cl_image_pitch_info_qcom = cl_uint;
 
 /// How every structure starts that `host_ptr` points to with [`CL_MEM_EXT_HOST_PTR_QCOM`].
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_ext_host_ptr {
@@ -240,26 +240,26 @@ plain_data!(cl_mem_ext_host_ptr: cl_uint, cl_uint);
 
 /// C's tag for [`cl_mem_ext_host_ptr`].
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub type _cl_mem_ext_host_ptr = cl_mem_ext_host_ptr;
 
 /// `host_ptr` points to a structure that starts with a [`cl_mem_ext_host_ptr`].
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_EXT_HOST_PTR_QCOM: cl_mem_flags = 0x20000000;
 
 /// The bytes to leave spare at the end of memory from elsewhere.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM: cl_device_info = 0x40A0;
 
 /// The alignment of memory from elsewhere, in bytes.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_DEVICE_PAGE_SIZE_QCOM: cl_device_info = 0x40A1;
 
 /// What the row pitch must be a multiple of.
@@ -268,7 +268,7 @@ pub const CL_DEVICE_PAGE_SIZE_QCOM: cl_device_info = 0x40A1;
 /// [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()). The
 /// answer is a [`cl_uint`].
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_IMAGE_ROW_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A2;
 
 /// What the slice pitch must be a multiple of.
@@ -277,37 +277,37 @@ pub const CL_IMAGE_ROW_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A2;
 /// [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()). The
 /// answer is a [`cl_uint`].
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_IMAGE_SLICE_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A3;
 
 /// The host's cache policy for the memory: uncached.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_HOST_UNCACHED_QCOM: cl_uint = 0x40A4;
 
 /// The host's cache policy for the memory: writeback.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_HOST_WRITEBACK_QCOM: cl_uint = 0x40A5;
 
 /// The host's cache policy for the memory: writethrough.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_HOST_WRITETHROUGH_QCOM: cl_uint = 0x40A6;
 
 /// The host's cache policy for the memory: write combining.
 ///
-/// Extension `cl_qcom_ext_host_ptr`.
+/// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_HOST_WRITE_COMBINING_QCOM: cl_uint = 0x40A7;
 
 /// The host's cache policy for the memory: iocoherent.
 ///
-/// Extension `cl_qcom_ext_host_ptr_iocoherent`.
+/// Extension [`cl_qcom_ext_host_ptr_iocoherent`](CL_QCOM_EXT_HOST_PTR_IOCOHERENT_EXTENSION_NAME).
 pub const CL_MEM_HOST_IOCOHERENT_QCOM: cl_uint = 0x40A9;
 
 /// An ION allocation to make a memory object over.
 ///
-/// Extension `cl_qcom_ion_host_ptr`.
+/// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_ion_host_ptr {
@@ -322,17 +322,17 @@ zeroed_by_default!(cl_mem_ion_host_ptr);
 
 /// C's tag for [`cl_mem_ion_host_ptr`].
 ///
-/// Extension `cl_qcom_ion_host_ptr`.
+/// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 pub type _cl_mem_ion_host_ptr = cl_mem_ion_host_ptr;
 
 /// The structure is a [`cl_mem_ion_host_ptr`].
 ///
-/// Extension `cl_qcom_ion_host_ptr`.
+/// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_ION_HOST_PTR_QCOM: cl_uint = 0x40A8;
 
 /// An Android native buffer to make a memory object over.
 ///
-/// Extension `cl_qcom_android_native_buffer_host_ptr`.
+/// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_mem_android_native_buffer_host_ptr {
@@ -345,52 +345,52 @@ zeroed_by_default!(cl_mem_android_native_buffer_host_ptr);
 
 /// C's tag for [`cl_mem_android_native_buffer_host_ptr`].
 ///
-/// Extension `cl_qcom_android_native_buffer_host_ptr`.
+/// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 pub type _cl_mem_android_native_buffer_host_ptr = cl_mem_android_native_buffer_host_ptr;
 
 /// The structure is a [`cl_mem_android_native_buffer_host_ptr`].
 ///
-/// Extension `cl_qcom_android_native_buffer_host_ptr`.
+/// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 pub const CL_MEM_ANDROID_NATIVE_BUFFER_HOST_PTR_QCOM: cl_uint = 0x40C6;
 
 /// YUV 4:2:0 in two planes: Y, and then V and U in turn.
 ///
-/// Extension `cl_img_yuv_image`.
+/// Extension [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME).
 pub const CL_NV21_IMG: cl_channel_order = 0x40D0;
 
 /// YUV 4:2:0 in three planes: Y, V and U.
 ///
-/// Extension `cl_img_yuv_image`.
+/// Extension [`cl_img_yuv_image`](CL_IMG_YUV_IMAGE_EXTENSION_NAME).
 pub const CL_YV12_IMG: cl_channel_order = 0x40D1;
 
 /// The host's view of the object is uncached.
 ///
-/// Extension `cl_img_cached_allocations`.
+/// Extension [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME).
 pub const CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG: cl_mem_flags = 0x4000000;
 
 /// The host's view of the object is cached.
 ///
-/// Extension `cl_img_cached_allocations`.
+/// Extension [`cl_img_cached_allocations`](CL_IMG_CACHED_ALLOCATIONS_EXTENSION_NAME).
 pub const CL_MEM_USE_CACHED_CPU_MEMORY_IMG: cl_mem_flags = 0x8000000;
 
 /// `host_ptr` is the handle of Android's gralloc memory.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_MEM_USE_GRALLOC_PTR_IMG: cl_mem_flags = 0x10000000;
 
 /// The command that takes this API's shared objects over.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG: cl_command_type = 0x40D2;
 
 /// The command that hands this API's shared objects back.
 ///
-/// Extension `cl_img_use_gralloc_ptr`.
+/// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG: cl_command_type = 0x40D3;
 
 /// How one mip level is computed from the last.
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -402,68 +402,69 @@ pub type cl_mipmap_filter_mode_img = cl_uint;
 
 /// Whichever filter the device likes.
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 pub const CL_MIPMAP_FILTER_ANY_IMG: cl_mipmap_filter_mode_img = 0;
 
 /// The mean of the pixels that one covers.
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 pub const CL_MIPMAP_FILTER_BOX_IMG: cl_mipmap_filter_mode_img = 1;
 
 /// The command of
 /// [`clEnqueueGenerateMipmapIMG`](crate::ext::img_generate_mipmap::Functions::clEnqueueGenerateMipmapIMG()).
 ///
-/// Extension `cl_img_generate_mipmap`.
+/// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 pub const CL_COMMAND_GENERATE_MIPMAP_IMG: cl_command_type = 0x40D6;
 
 /// Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`].
 ///
-/// In a property list, it is followed by a [`cl_bitfield`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_bitfield`].
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_FLAGS_IMG: cl_mem_properties = 0x40D7;
 
 /// The buffer may exceed [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`].
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG: cl_bitfield = 1;
 
 /// The GPU combines its writes to the buffer.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG: cl_bitfield = 2;
 
 /// The GPU caches the buffer.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_CACHED_IMG: cl_bitfield = 4;
 
 /// The buffer lies in the CPU's memory, which the GPU reaches too.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_CPU_LOCAL_IMG: cl_bitfield = 8;
 
 /// The buffer lies in the GPU's memory, which the CPU reaches too.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_LOCAL_IMG: cl_bitfield = 16;
 
 /// The buffer lies in memory that only the GPU reaches.
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_PRIVATE_IMG: cl_bitfield = 32;
 
 /// The bits that it takes after [`CL_MEM_ALLOC_FLAGS_IMG`].
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bitfield`].
 ///
-/// Extension `cl_img_mem_properties`.
+/// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_DEVICE_MEMORY_CAPABILITIES_IMG: cl_device_info = 0x40D8;
 
 /// A key or value in the list of
 /// [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()).
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -481,57 +482,63 @@ pub type cl_import_properties_arm = isize;
 
 /// The kind of memory to import.
 ///
-/// In a property list, it is followed by a [`cl_import_properties_arm`].
+/// In the properties of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()), it
+/// is followed by a [`cl_import_properties_arm`].
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_TYPE_ARM: cl_import_properties_arm = 0x40B2;
 
 /// The memory is the process's own.
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_TYPE_HOST_ARM: cl_import_properties_arm = 0x40B3;
 
 /// The memory is a Linux `dma_buf`.
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_TYPE_DMA_BUF_ARM: cl_import_properties_arm = 0x40B4;
 
 /// Whether the memory is protected.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()), it
+/// is followed by a [`cl_bool`].
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_TYPE_PROTECTED_ARM: cl_import_properties_arm = 0x40B5;
 
 /// The memory is an `AHardwareBuffer`.
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM: cl_import_properties_arm = 0x41E2;
 
 /// Whether the driver keeps a `dma_buf` consistent with the host's view.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()), it
+/// is followed by a [`cl_bool`].
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM: cl_import_properties_arm = 0x41E3;
 
 /// The plane to import.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()), it
+/// is followed by a [`cl_uint`].
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM: cl_import_properties_arm = 0x41EF;
 
 /// The layer to import.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of [`clImportMemoryARM`](crate::ext::arm_import_memory::Functions::clImportMemoryARM()), it
+/// is followed by a [`cl_uint`].
 ///
-/// Extension `cl_arm_import_memory`.
+/// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM: cl_import_properties_arm = 0x41F0;
 
 /// How kernels use an allocation of shared virtual memory, and how finely it is shared, as bits.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_svm_mem_flags`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`cl_svm_mem_flags`].
 ///
 /// # Values
 ///
@@ -546,7 +553,8 @@ pub type cl_svm_mem_flags_arm = cl_bitfield;
 
 /// A setting of [`clSetKernelExecInfo`](crate::clSetKernelExecInfo).
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_kernel_exec_info`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`cl_kernel_exec_info`].
 ///
 /// # Values
 ///
@@ -558,7 +566,8 @@ pub type cl_kernel_exec_info_arm = cl_uint;
 
 /// The kinds of shared virtual memory that a device has, as bits.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`cl_device_svm_capabilities`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`cl_device_svm_capabilities`].
 ///
 /// # Values
 ///
@@ -574,110 +583,117 @@ pub type cl_device_svm_capabilities_arm = cl_bitfield;
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_svm_capabilities_arm`].
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_SVM_CAPABILITIES_ARM: cl_device_info = 0x40B6;
 
 /// Whether the buffer lies over shared virtual memory.
 ///
 /// A query of [`clGetMemObjectInfo`](crate::clGetMemObjectInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_USES_SVM_POINTER_ARM: cl_mem_info = 0x40B7;
 
 /// An array of pointers: the shared virtual memory that the kernel reaches other than through its arguments.
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM: cl_kernel_exec_info_arm = 0x40B8;
 
 /// A [`cl_bool`]: whether the kernel uses pointers to any host memory.
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM: cl_kernel_exec_info_arm = 0x40B9;
 
 /// The command of
 /// [`clEnqueueSVMFreeARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMFreeARM()).
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_SVM_FREE_ARM: cl_command_type = 0x40BA;
 
 /// The command of
 /// [`clEnqueueSVMMemcpyARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemcpyARM()).
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_SVM_MEMCPY_ARM: cl_command_type = 0x40BB;
 
 /// The command of
 /// [`clEnqueueSVMMemFillARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMemFillARM()).
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_SVM_MEMFILL_ARM: cl_command_type = 0x40BC;
 
 /// The command of
 /// [`clEnqueueSVMMapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMMapARM()).
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_SVM_MAP_ARM: cl_command_type = 0x40BD;
 
 /// The command of
 /// [`clEnqueueSVMUnmapARM`](crate::ext::arm_shared_virtual_memory::Functions::clEnqueueSVMUnmapARM()).
 ///
-/// Extension `cl_arm_shared_virtual_memory`.
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_SVM_UNMAP_ARM: cl_command_type = 0x40BE;
 
 /// Memory from [`clSVMAlloc`](crate::clSVMAlloc), which the host maps before it uses it.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER`].
 pub const CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM: cl_device_svm_capabilities_arm = 1;
 
 /// Memory from [`clSVMAlloc`](crate::clSVMAlloc) that needs no mapping.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER`].
 pub const CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM: cl_device_svm_capabilities_arm = 2;
 
 /// Kernels can use any memory of the process.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM`].
 pub const CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM: cl_device_svm_capabilities_arm = 4;
 
 /// Atomics order accesses between the host and a running kernel.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_DEVICE_SVM_ATOMICS`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_DEVICE_SVM_ATOMICS`].
 pub const CL_DEVICE_SVM_ATOMICS_ARM: cl_device_svm_capabilities_arm = 8;
 
 /// For [`clSVMAlloc`](crate::clSVMAlloc): the host can use the memory without mapping it.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_MEM_SVM_FINE_GRAIN_BUFFER`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_MEM_SVM_FINE_GRAIN_BUFFER`].
 pub const CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM: cl_svm_mem_flags_arm = 0x400;
 
 /// With [`CL_MEM_SVM_FINE_GRAIN_BUFFER`]: atomics order accesses between the host and a running kernel.
 ///
-/// Extension `cl_arm_shared_virtual_memory`. The core's name is [`CL_MEM_SVM_ATOMICS`].
+/// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME). The core's name is
+/// [`CL_MEM_SVM_ATOMICS`].
 pub const CL_MEM_SVM_ATOMICS_ARM: cl_svm_mem_flags_arm = 0x800;
 
 /// A bit for the ID of each of its cores.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_ulong`].
 ///
-/// Extension `cl_arm_get_core_id`, from OpenCL 1.2.
+/// Extension [`cl_arm_get_core_id`](CL_ARM_GET_CORE_ID_EXTENSION_NAME), from OpenCL 1.2.
 pub const CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM: cl_device_info = 0x40BF;
 
 /// A bit for each of its job slots.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_arm_job_slot_selection`.
+/// Extension [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME).
 pub const CL_DEVICE_JOB_SLOTS_ARM: cl_device_info = 0x41E0;
 
 /// The job slot that the queue's work goes to.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_uint`].
 ///
-/// Extension `cl_arm_job_slot_selection`.
+/// Extension [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME).
 pub const CL_QUEUE_JOB_SLOT_ARM: cl_queue_properties = 0x41E1;
 
 /// The parts of its scheduling that a device lets programs tune, as bits.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -695,42 +711,42 @@ pub type cl_device_scheduling_controls_capabilities_arm = cl_bitfield;
 
 /// The device has a control for kernel batching.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM: cl_device_scheduling_controls_capabilities_arm = 1;
 
 /// The device has a control for workgroup batch size.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM: cl_device_scheduling_controls_capabilities_arm = 2;
 
 /// The device has a control for workgroup batch size modifier.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM: cl_device_scheduling_controls_capabilities_arm = 4;
 
 /// The device has a control for deferred flush.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM: cl_device_scheduling_controls_capabilities_arm = 8;
 
 /// The device has a control for register allocation.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM: cl_device_scheduling_controls_capabilities_arm = 16;
 
 /// The device has a control for warp throttling.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM: cl_device_scheduling_controls_capabilities_arm = 32;
 
 /// The device has a control for compute unit batch queue size.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM: cl_device_scheduling_controls_capabilities_arm = 64;
 
 /// The device has a control for compute unit limit.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM: cl_device_scheduling_controls_capabilities_arm = 128;
 
 /// The parts of its scheduling that programs can tune.
@@ -738,74 +754,77 @@ pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM: cl_device_scheduling_cont
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_scheduling_controls_capabilities_arm`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM: cl_device_info = 0x41E4;
 
 /// The values that `-fregister-allocation` takes.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_int`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM: cl_device_info = 0x41EB;
 
 /// The most warps of any kernel in a compute unit.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_MAX_WARP_COUNT_ARM: cl_device_info = 0x41EA;
 
 /// A [`cl_uint`]: how many work-groups a compute unit is handed at once, or 0 to let the driver choose.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM: cl_kernel_exec_info = 0x41E5;
 
 /// A [`cl_int`] that makes those batches larger or smaller.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM: cl_kernel_exec_info = 0x41E6;
 
 /// A [`cl_uint`]: the most warps of the kernel in one compute unit.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM: cl_kernel_exec_info = 0x41E8;
 
 /// A [`cl_uint`]: the most batches that wait in one compute unit.
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: cl_kernel_exec_info = 0x41F1;
 
 /// The most warps of this kernel in a compute unit.
 ///
 /// A query of [`clGetKernelInfo`](crate::clGetKernelInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_KERNEL_MAX_WARP_COUNT_ARM: cl_kernel_info = 0x41E9;
 
 /// Whether kernels go to the device in batches.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_bool`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_QUEUE_KERNEL_BATCHING_ARM: cl_queue_properties = 0x41E7;
 
 /// Whether a thread of the driver does the flushing.
 ///
-/// In a property list, it is followed by a [`cl_bool`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_bool`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_QUEUE_DEFERRED_FLUSH_ARM: cl_queue_properties = 0x41EC;
 
 /// The most compute units that the queue uses.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_uint`].
 ///
-/// Extension `cl_arm_scheduling_controls`.
+/// Extension [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM: cl_queue_properties = 0x41F3;
 
 /// How a device's kernels can end themselves, as bits.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -818,17 +837,17 @@ pub type cl_device_controlled_termination_capabilities_arm = cl_bitfield;
 
 /// A kernel can end itself with success.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM: cl_device_controlled_termination_capabilities_arm = 1;
 
 /// A kernel can end itself with failure.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM: cl_device_controlled_termination_capabilities_arm = 2;
 
 /// Events tell why their kernels ended.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM: cl_device_controlled_termination_capabilities_arm = 4;
 
 /// How its kernels can end themselves.
@@ -836,49 +855,49 @@ pub const CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM: cl_device_controlled_termi
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_controlled_termination_capabilities_arm`].
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM: cl_device_info = 0x41EE;
 
 /// Why the kernel ended, such as [`CL_COMMAND_TERMINATION_COMPLETION_ARM`].
 ///
 /// A query of [`clGetEventInfo`](crate::clGetEventInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_EVENT_COMMAND_TERMINATION_REASON_ARM: cl_event_info = 0x41ED;
 
 /// The kernel ran to its end.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_COMMAND_TERMINATION_COMPLETION_ARM: cl_uint = 0;
 
 /// The kernel ended itself with success.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_COMMAND_TERMINATION_CONTROLLED_SUCCESS_ARM: cl_uint = 1;
 
 /// The kernel ended itself with failure.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_COMMAND_TERMINATION_CONTROLLED_FAILURE_ARM: cl_uint = 2;
 
 /// A fault ended the kernel.
 ///
-/// Extension `cl_arm_controlled_kernel_termination`.
+/// Extension [`cl_arm_controlled_kernel_termination`](CL_ARM_CONTROLLED_KERNEL_TERMINATION_EXTENSION_NAME).
 pub const CL_COMMAND_TERMINATION_ERROR_ARM: cl_uint = 3;
 
 /// The object is in protected memory, which the host cannot read.
 ///
-/// Extension `cl_arm_protected_memory_allocation`.
+/// Extension [`cl_arm_protected_memory_allocation`](CL_ARM_PROTECTED_MEMORY_ALLOCATION_EXTENSION_NAME).
 pub const CL_MEM_PROTECTED_ALLOC_ARM: cl_mem_flags = 0x1000000000;
 
 /// Commands run on the thread that enqueues them.
 ///
-/// Extension `cl_intel_exec_by_local_thread`.
+/// Extension [`cl_intel_exec_by_local_thread`](CL_INTEL_EXEC_BY_LOCAL_THREAD_EXTENSION_NAME).
 pub const CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL: cl_command_queue_properties = 0x80000000;
 
 /// The special instructions that an Intel device has, as bits.
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -890,54 +909,54 @@ pub type cl_device_feature_capabilities_intel = cl_bitfield;
 
 /// It has dot products of four 8-bit integers.
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_FEATURE_FLAG_DP4A_INTEL: cl_device_feature_capabilities_intel = 1;
 
 /// It has systolic matrix multiplication.
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_FEATURE_FLAG_DPAS_INTEL: cl_device_feature_capabilities_intel = 2;
 
 /// The version of its architecture.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_version`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_IP_VERSION_INTEL: cl_device_info = 0x4250;
 
 /// The model's number, which is its PCI device ID if it has one.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_ID_INTEL: cl_device_info = 0x4251;
 
 /// Its slices.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_NUM_SLICES_INTEL: cl_device_info = 0x4252;
 
 /// The most sub-slices in a slice.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL: cl_device_info = 0x4253;
 
 /// The most execution units in a sub-slice.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL: cl_device_info = 0x4254;
 
 /// The most threads in an execution unit.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_NUM_THREADS_PER_EU_INTEL: cl_device_info = 0x4255;
 
 /// Its special instructions.
@@ -945,25 +964,25 @@ pub const CL_DEVICE_NUM_THREADS_PER_EU_INTEL: cl_device_info = 0x4255;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_feature_capabilities_intel`].
 ///
-/// Extension `cl_intel_device_attribute_query`.
+/// Extension [`cl_intel_device_attribute_query`](CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_FEATURE_CAPABILITIES_INTEL: cl_device_info = 0x4256;
 
 /// Makes a sub-device of the compute units with these numbers.
 ///
-/// In a property list, it is followed by any number of [`cl_uint`], then
-/// [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`].
+/// In the properties of [`clCreateSubDevices`](crate::clCreateSubDevices), it is followed by any number of
+/// [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`].
 ///
-/// Extension `cl_intel_device_partition_by_names`.
+/// Extension [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME).
 pub const CL_DEVICE_PARTITION_BY_NAMES_INTEL: cl_device_partition_property = 0x4052;
 
 /// The end of the numbers after [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`].
 ///
-/// Extension `cl_intel_device_partition_by_names`.
+/// Extension [`cl_intel_device_partition_by_names`](CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME).
 pub const CL_PARTITION_BY_NAMES_LIST_END_INTEL: cl_device_partition_property = -1;
 
 /// What a [`cl_accelerator_intel`] points to.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 #[repr(C)]
 pub struct _cl_accelerator_intel {
     _opaque: [u8; 0],
@@ -971,12 +990,12 @@ pub struct _cl_accelerator_intel {
 
 /// The handle of an accelerator: the settings of a fixed-function unit.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub type cl_accelerator_intel = *mut _cl_accelerator_intel;
 
 /// The kind of an accelerator.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -988,7 +1007,7 @@ pub type cl_accelerator_type_intel = cl_uint;
 /// A query of
 /// [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()).
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1006,7 +1025,7 @@ pub type cl_accelerator_info_intel = cl_uint;
 /// [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). The
 /// answer is an array of `u8`.
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_ACCELERATOR_DESCRIPTOR_INTEL: cl_accelerator_info_intel = 0x4090;
 
 /// The accelerator's references, for finding leaks.
@@ -1015,7 +1034,7 @@ pub const CL_ACCELERATOR_DESCRIPTOR_INTEL: cl_accelerator_info_intel = 0x4090;
 /// [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). The
 /// answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x4091;
 
 /// The accelerator's context.
@@ -1024,7 +1043,7 @@ pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x40
 /// [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). The
 /// answer is a [`cl_context`].
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
 
 /// The accelerator's kind.
@@ -1033,12 +1052,12 @@ pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
 /// [`clGetAcceleratorInfoINTEL`](crate::ext::intel_accelerator::Functions::clGetAcceleratorInfoINTEL()). The
 /// answer is a [`cl_accelerator_type_intel`].
 ///
-/// Extension `cl_intel_accelerator`.
+/// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 
 /// The settings of an accelerator that estimates motion.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_motion_estimation_desc_intel {
@@ -1056,326 +1075,328 @@ plain_data!(cl_motion_estimation_desc_intel: cl_uint, cl_uint, cl_uint, cl_uint)
 
 /// C's tag for [`cl_motion_estimation_desc_intel`].
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub type _cl_motion_estimation_desc_intel = cl_motion_estimation_desc_intel;
 
 /// An accelerator that estimates motion between video frames.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL: cl_accelerator_type_intel = 0;
 
 /// A setting or result of motion estimation: mb type 16x16.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_MB_TYPE_16x16_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: mb type 8x8.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_MB_TYPE_8x8_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: mb type 4x4.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_MB_TYPE_4x4_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: subpixel mode integer.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SUBPIXEL_MODE_INTEGER_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: subpixel mode hpel.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SUBPIXEL_MODE_HPEL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: subpixel mode qpel.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SUBPIXEL_MODE_QPEL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: sad adjust mode none.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SAD_ADJUST_MODE_NONE_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: sad adjust mode haar.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SAD_ADJUST_MODE_HAAR_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: search path radius 2 2.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SEARCH_PATH_RADIUS_2_2_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: search path radius 4 4.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SEARCH_PATH_RADIUS_4_4_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: search path radius 16 12.
 ///
-/// Extension `cl_intel_motion_estimation`.
+/// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL: cl_uint = 5;
 
 /// The version of its motion estimation.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_DEVICE_ME_VERSION_INTEL: cl_device_info = 0x407E;
 
 /// A setting or result of motion estimation: version legacy.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_VERSION_LEGACY_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: version advanced ver 1.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_VERSION_ADVANCED_VER_1_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: version advanced ver 2.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_VERSION_ADVANCED_VER_2_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: chroma intra predict enabled.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_CHROMA_INTRA_PREDICT_ENABLED_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: luma intra predict enabled.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_INTRA_PREDICT_ENABLED_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: skip block type 16x16.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: skip block type 8x8.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation: cost penalty none.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PENALTY_NONE_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: cost penalty low.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PENALTY_LOW_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: cost penalty normal.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PENALTY_NORMAL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: cost penalty high.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PENALTY_HIGH_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation: cost precision qpel.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PRECISION_QPEL_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: cost precision hpel.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PRECISION_HPEL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: cost precision pel.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PRECISION_PEL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: cost precision dpel.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_COST_PRECISION_DPEL_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation: luma predictor mode vertical.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: luma predictor mode horizontal.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: luma predictor mode dc.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_DC_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: luma predictor mode diagonal down left.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation: luma predictor mode diagonal down right.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation: luma predictor mode plane.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation: luma predictor mode vertical right.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL: cl_uint = 5;
 
 /// A setting or result of motion estimation: luma predictor mode horizontal down.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL: cl_uint = 6;
 
 /// A setting or result of motion estimation: luma predictor mode vertical left.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL: cl_uint = 7;
 
 /// A setting or result of motion estimation: luma predictor mode horizontal up.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL: cl_uint = 8;
 
 /// A setting or result of motion estimation: chroma predictor mode dc.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_CHROMA_PREDICTOR_MODE_DC_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation: chroma predictor mode horizontal.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: chroma predictor mode vertical.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: chroma predictor mode plane.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation: forward input mode.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_FORWARD_INPUT_MODE_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation: backward input mode.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BACKWARD_INPUT_MODE_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation: bidirection input mode.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIRECTION_INPUT_MODE_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation: bidir weight quarter.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIR_WEIGHT_QUARTER_INTEL: cl_uint = 16;
 
 /// A setting or result of motion estimation: bidir weight third.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIR_WEIGHT_THIRD_INTEL: cl_uint = 21;
 
 /// A setting or result of motion estimation: bidir weight half.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIR_WEIGHT_HALF_INTEL: cl_uint = 32;
 
 /// A setting or result of motion estimation: bidir weight two third.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL: cl_uint = 43;
 
 /// A setting or result of motion estimation: bidir weight three quarter.
 ///
-/// Extension `cl_intel_advanced_motion_estimation`.
+/// Extension [`cl_intel_advanced_motion_estimation`](CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 
 /// The sets of sharing keys that one context can combine, each ended by 0.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of [`cl_uint`].
 ///
-/// Extension `cl_intel_simultaneous_sharing`.
+/// Extension [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME).
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4104;
 
 /// How many sets [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`] has.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_simultaneous_sharing`.
+/// Extension [`cl_intel_simultaneous_sharing`](CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME).
 pub const CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4105;
 
 /// Which plane of a YUV image to share.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of
+/// [`clCreateFromEGLImageKHR`](crate::ext::khr_egl_image::Functions::clCreateFromEGLImageKHR()), it is followed
+/// by a [`cl_uint`].
 ///
-/// Extension `cl_intel_egl_image_yuv`.
+/// Extension [`cl_intel_egl_image_yuv`](CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME).
 pub const CL_EGL_YUV_PLANE_INTEL: cl_egl_image_properties_khr = 0x4107;
 
 /// Packed YUV 4:2:2, in the order Y, U, Y, V.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 pub const CL_YUYV_INTEL: cl_channel_order = 0x4076;
 
 /// Packed YUV 4:2:2, in the order U, Y, V, Y.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 pub const CL_UYVY_INTEL: cl_channel_order = 0x4077;
 
 /// Packed YUV 4:2:2, in the order Y, V, Y, U.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 pub const CL_YVYU_INTEL: cl_channel_order = 0x4078;
 
 /// Packed YUV 4:2:2, in the order V, Y, U, Y.
 ///
-/// Extension `cl_intel_packed_yuv`.
+/// Extension [`cl_intel_packed_yuv`](CL_INTEL_PACKED_YUV_EXTENSION_NAME).
 pub const CL_VYUY_INTEL: cl_channel_order = 0x4079;
 
 /// The sizes of sub-group that a kernel can require.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of `usize`.
 ///
-/// Extension `cl_intel_required_subgroup_size`.
+/// Extension [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME).
 pub const CL_DEVICE_SUB_GROUP_SIZES_INTEL: cl_device_info = 0x4108;
 
 /// The bytes of memory that the kernel spills registers to.
 ///
 /// A query of [`clGetKernelWorkGroupInfo`](crate::clGetKernelWorkGroupInfo). The answer is a [`cl_ulong`].
 ///
-/// Extension `cl_intel_required_subgroup_size`.
+/// Extension [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME).
 pub const CL_KERNEL_SPILL_MEM_SIZE_INTEL: cl_kernel_work_group_info = 0x4109;
 
 /// The size of sub-group that the kernel requires, or 0.
 ///
 /// A query of [`clGetKernelSubGroupInfo`](crate::clGetKernelSubGroupInfo). The answer is a `usize`.
 ///
-/// Extension `cl_intel_required_subgroup_size`.
+/// Extension [`cl_intel_required_subgroup_size`](CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME).
 pub const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: cl_kernel_sub_group_info = 0x410A;
 
 /// The hints on speed that a context's callback gets, as bits.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1389,589 +1410,694 @@ pub type cl_diagnostic_verbose_level_intel = cl_bitfield;
 
 /// The hints on speed to send to the context's callback.
 ///
-/// In a property list, it is followed by a [`cl_diagnostic_verbose_level_intel`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a
+/// [`cl_diagnostic_verbose_level_intel`].
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL: cl_context_properties = 0x4106;
 
 /// Hints about all uses of the API.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL: cl_diagnostic_verbose_level_intel = 255;
 
 /// Hints about good uses of the API.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL: cl_diagnostic_verbose_level_intel = 1;
 
 /// Hints about bad uses of the API.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL: cl_diagnostic_verbose_level_intel = 2;
 
 /// Hints about neutral uses of the API.
 ///
-/// Extension `cl_intel_driver_diagnostics`.
+/// Extension [`cl_intel_driver_diagnostics`](CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_NAME).
 pub const CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL: cl_diagnostic_verbose_level_intel = 4;
 
 /// YUV 4:2:0 in two planes: Y, and then U and V in turn.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_NV12_INTEL: cl_channel_order = 0x410E;
 
 /// Kernels use only images that are made from this one's planes.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_MEM_NO_ACCESS_INTEL: cl_mem_flags = 0x1000000;
 
 /// Images that are made from this one may have wider access.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL: cl_mem_flags = 0x2000000;
 
 /// The greatest width of a planar YUV image.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL: cl_device_info = 0x417E;
 
 /// The greatest height of a planar YUV image.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
-/// Extension `cl_intel_planar_yuv`.
+/// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL: cl_device_info = 0x417F;
 
 /// The version of its motion estimation in kernels.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_DEVICE_AVC_ME_VERSION_INTEL: cl_device_info = 0x410B;
 
 /// Whether a kernel that estimates motion can sample images too.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: cl_device_info = 0x410C;
 
 /// Whether a kernel that estimates motion can be preempted.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_bool`].
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL: cl_device_info = 0x410D;
 
 /// A setting or result of motion estimation in kernels: version 0.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_VERSION_0_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: version 1.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_VERSION_1_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: major 16x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_16x16_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: major 16x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_16x8_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: major 8x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_8x16_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: major 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_8x8_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: minor 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MINOR_8x8_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: minor 8x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MINOR_8x4_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: minor 4x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MINOR_4x8_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: minor 4x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MINOR_4x4_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: major forward.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_FORWARD_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: major backward.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_BACKWARD_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: major bidirectional.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_MAJOR_BIDIRECTIONAL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: partition mask all.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_ALL_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: partition mask 16x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_16x16_INTEL: cl_uint = 126;
 
 /// A setting or result of motion estimation in kernels: partition mask 16x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_16x8_INTEL: cl_uint = 125;
 
 /// A setting or result of motion estimation in kernels: partition mask 8x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_8x16_INTEL: cl_uint = 123;
 
 /// A setting or result of motion estimation in kernels: partition mask 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_8x8_INTEL: cl_uint = 119;
 
 /// A setting or result of motion estimation in kernels: partition mask 8x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_8x4_INTEL: cl_uint = 111;
 
 /// A setting or result of motion estimation in kernels: partition mask 4x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_4x8_INTEL: cl_uint = 95;
 
 /// A setting or result of motion estimation in kernels: partition mask 4x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_PARTITION_MASK_4x4_INTEL: cl_uint = 63;
 
 /// A setting or result of motion estimation in kernels: search window exhaustive.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_EXHAUSTIVE_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: search window small.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_SMALL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: search window tiny.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_TINY_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: search window extra tiny.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_EXTRA_TINY_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: search window diamond.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_DIAMOND_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation in kernels: search window large diamond.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_LARGE_DIAMOND_INTEL: cl_uint = 5;
 
 /// A setting or result of motion estimation in kernels: search window reserved0.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_RESERVED0_INTEL: cl_uint = 6;
 
 /// A setting or result of motion estimation in kernels: search window reserved1.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_RESERVED1_INTEL: cl_uint = 7;
 
 /// A setting or result of motion estimation in kernels: search window custom.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_CUSTOM_INTEL: cl_uint = 8;
 
 /// A setting or result of motion estimation in kernels: search window 16x12 radius.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_16x12_RADIUS_INTEL: cl_uint = 9;
 
 /// A setting or result of motion estimation in kernels: search window 4x4 radius.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_4x4_RADIUS_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: search window 2x2 radius.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SEARCH_WINDOW_2x2_RADIUS_INTEL: cl_uint = 10;
 
 /// A setting or result of motion estimation in kernels: sad adjust mode none.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SAD_ADJUST_MODE_NONE_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: sad adjust mode haar.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SAD_ADJUST_MODE_HAAR_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: subpixel mode integer.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SUBPIXEL_MODE_INTEGER_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: subpixel mode hpel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SUBPIXEL_MODE_HPEL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: subpixel mode qpel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SUBPIXEL_MODE_QPEL_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: cost precision qpel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_COST_PRECISION_QPEL_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: cost precision hpel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_COST_PRECISION_HPEL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: cost precision pel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_COST_PRECISION_PEL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: cost precision dpel.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_COST_PRECISION_DPEL_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: bidir weight quarter.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BIDIR_WEIGHT_QUARTER_INTEL: cl_uint = 16;
 
 /// A setting or result of motion estimation in kernels: bidir weight third.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BIDIR_WEIGHT_THIRD_INTEL: cl_uint = 21;
 
 /// A setting or result of motion estimation in kernels: bidir weight half.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BIDIR_WEIGHT_HALF_INTEL: cl_uint = 32;
 
 /// A setting or result of motion estimation in kernels: bidir weight two third.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL: cl_uint = 43;
 
 /// A setting or result of motion estimation in kernels: bidir weight three quarter.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 
 /// A setting or result of motion estimation in kernels: border reached left.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BORDER_REACHED_LEFT_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: border reached right.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BORDER_REACHED_RIGHT_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: border reached top.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BORDER_REACHED_TOP_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation in kernels: border reached bottom.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BORDER_REACHED_BOTTOM_INTEL: cl_uint = 8;
 
 /// A setting or result of motion estimation in kernels: skip block partition 16x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_PARTITION_16x16_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: skip block partition 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_PARTITION_8x8_INTEL: cl_uint = 0x4000;
 
 /// A setting or result of motion estimation in kernels: skip block 16x16 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_16x16_FORWARD_ENABLE_INTEL: cl_uint = 0x1000000;
 
 /// A setting or result of motion estimation in kernels: skip block 16x16 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_16x16_BACKWARD_ENABLE_INTEL: cl_uint = 0x2000000;
 
 /// A setting or result of motion estimation in kernels: skip block 16x16 dual enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_16x16_DUAL_ENABLE_INTEL: cl_uint = 0x3000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_FORWARD_ENABLE_INTEL: cl_uint = 0x55000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_BACKWARD_ENABLE_INTEL: cl_uint = 0xAA000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 dual enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_DUAL_ENABLE_INTEL: cl_uint = 0xFF000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 0 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_0_FORWARD_ENABLE_INTEL: cl_uint = 0x1000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 0 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_0_BACKWARD_ENABLE_INTEL: cl_uint = 0x2000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 1 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_1_FORWARD_ENABLE_INTEL: cl_uint = 0x4000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 1 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_1_BACKWARD_ENABLE_INTEL: cl_uint = 0x8000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 2 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_2_FORWARD_ENABLE_INTEL: cl_uint = 0x10000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 2 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_2_BACKWARD_ENABLE_INTEL: cl_uint = 0x20000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 3 forward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_3_FORWARD_ENABLE_INTEL: cl_uint = 0x40000000;
 
 /// A setting or result of motion estimation in kernels: skip block 8x8 3 backward enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SKIP_BLOCK_8x8_3_BACKWARD_ENABLE_INTEL: cl_uint = 0x80000000;
 
 /// A setting or result of motion estimation in kernels: block based skip 4x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BLOCK_BASED_SKIP_4x4_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: block based skip 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_BLOCK_BASED_SKIP_8x8_INTEL: cl_uint = 128;
 
 /// A setting or result of motion estimation in kernels: intra 16x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_16x16_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: intra 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_8x8_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: intra 4x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_4x4_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: intra luma partition mask 16x16.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_16x16_INTEL: cl_uint = 6;
 
 /// A setting or result of motion estimation in kernels: intra luma partition mask 8x8.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_8x8_INTEL: cl_uint = 5;
 
 /// A setting or result of motion estimation in kernels: intra luma partition mask 4x4.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_LUMA_PARTITION_MASK_4x4_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: intra neighbor left mask enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_NEIGHBOR_LEFT_MASK_ENABLE_INTEL: cl_uint = 96;
 
 /// A setting or result of motion estimation in kernels: intra neighbor upper mask enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_NEIGHBOR_UPPER_MASK_ENABLE_INTEL: cl_uint = 16;
 
 /// A setting or result of motion estimation in kernels: intra neighbor upper right mask enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_NEIGHBOR_UPPER_RIGHT_MASK_ENABLE_INTEL: cl_uint = 8;
 
 /// A setting or result of motion estimation in kernels: intra neighbor upper left mask enable.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTRA_NEIGHBOR_UPPER_LEFT_MASK_ENABLE_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode vertical.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode horizontal.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode dc.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_DC_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode diagonal down left.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode diagonal down right.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode plane.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL: cl_uint = 4;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode vertical right.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL: cl_uint = 5;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode horizontal down.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL: cl_uint = 6;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode vertical left.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL: cl_uint = 7;
 
 /// A setting or result of motion estimation in kernels: luma predictor mode horizontal up.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL: cl_uint = 8;
 
 /// A setting or result of motion estimation in kernels: chroma predictor mode dc.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_CHROMA_PREDICTOR_MODE_DC_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: chroma predictor mode horizontal.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: chroma predictor mode vertical.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: chroma predictor mode plane.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: frame forward.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_FRAME_FORWARD_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: frame backward.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_FRAME_BACKWARD_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: frame dual.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_FRAME_DUAL_INTEL: cl_uint = 3;
 
 /// A setting or result of motion estimation in kernels: slice type pred.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SLICE_TYPE_PRED_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: slice type bpred.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SLICE_TYPE_BPRED_INTEL: cl_uint = 1;
 
 /// A setting or result of motion estimation in kernels: slice type intra.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_SLICE_TYPE_INTRA_INTEL: cl_uint = 2;
 
 /// A setting or result of motion estimation in kernels: interlaced scan top field.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTERLACED_SCAN_TOP_FIELD_INTEL: cl_uint = 0;
 
 /// A setting or result of motion estimation in kernels: interlaced scan bottom field.
 ///
-/// Extension `cl_intel_device_side_avc_motion_estimation`.
+/// Extension
+/// [`cl_intel_device_side_avc_motion_estimation`](CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME).
 pub const CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL: cl_uint = 1;
 
 /// What a device can do with one kind of unified shared memory, as bits.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1985,7 +2111,7 @@ pub type cl_device_unified_shared_memory_capabilities_intel = cl_bitfield;
 
 /// A key or value in the list that Intel's extensions allocate memory with.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -1998,7 +2124,7 @@ pub type cl_mem_properties_intel = cl_properties;
 
 /// Hints for an allocation of unified shared memory, as bits.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2012,7 +2138,7 @@ pub type cl_mem_alloc_flags_intel = cl_bitfield;
 /// A query of
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2028,7 +2154,7 @@ pub type cl_mem_info_intel = cl_uint;
 
 /// The kind of an allocation of unified shared memory.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2044,7 +2170,7 @@ pub type cl_unified_shared_memory_type_intel = cl_uint;
 /// [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()).
 /// Each device defines its own.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub type cl_mem_advice_intel = cl_uint;
 
 /// What it can do with memory from
@@ -2053,7 +2179,7 @@ pub type cl_mem_advice_intel = cl_uint;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_unified_shared_memory_capabilities_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4190;
 
 /// What it can do with memory from
@@ -2062,7 +2188,7 @@ pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4190;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_unified_shared_memory_capabilities_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4191;
 
 /// What it can do with its own memory from
@@ -2071,7 +2197,7 @@ pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4191;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_unified_shared_memory_capabilities_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4192;
 
 /// What it can do with other devices' memory from
@@ -2080,7 +2206,7 @@ pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info 
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_unified_shared_memory_capabilities_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4193;
 
 /// What it can do with memory from the system's allocator.
@@ -2088,27 +2214,27 @@ pub const CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info =
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_unified_shared_memory_capabilities_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4194;
 
 /// The device can read and write it.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 1;
 
 /// The device can use atomics on it.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 2;
 
 /// The device can use it while the host or another device does.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 4;
 
 /// The device can use atomics on it while the host or another device does.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 8;
 
 /// The allocation's hints.
@@ -2117,24 +2243,26 @@ pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_uni
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a [`cl_mem_alloc_flags_intel`].
 ///
-/// In a property list, it is followed by a [`cl_mem_alloc_flags_intel`]. It sets them.
+/// In the properties of
+/// [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()), it is
+/// followed by a [`cl_mem_alloc_flags_intel`]. It sets them.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_FLAGS_INTEL: cl_mem_properties_intel = 0x4195;
 
 /// Writes are combined, which makes the host's reads slow.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 1;
 
 /// Shared memory should start on the device.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: cl_mem_alloc_flags_intel = 2;
 
 /// Shared memory should start on the host.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: cl_mem_alloc_flags_intel = 4;
 
 /// The allocation's kind.
@@ -2143,7 +2271,7 @@ pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: cl_mem_alloc_flags_intel = 
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a [`cl_unified_shared_memory_type_intel`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_TYPE_INTEL: cl_mem_info_intel = 0x419A;
 
 /// The allocation's start, or null.
@@ -2152,7 +2280,7 @@ pub const CL_MEM_ALLOC_TYPE_INTEL: cl_mem_info_intel = 0x419A;
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a `*mut c_void`.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_BASE_PTR_INTEL: cl_mem_info_intel = 0x419B;
 
 /// The allocation's bytes, or 0.
@@ -2161,7 +2289,7 @@ pub const CL_MEM_ALLOC_BASE_PTR_INTEL: cl_mem_info_intel = 0x419B;
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a `usize`.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_SIZE_INTEL: cl_mem_info_intel = 0x419C;
 
 /// The device that the allocation is for, or null.
@@ -2170,71 +2298,71 @@ pub const CL_MEM_ALLOC_SIZE_INTEL: cl_mem_info_intel = 0x419C;
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a [`cl_device_id`].
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_DEVICE_INTEL: cl_mem_info_intel = 0x419D;
 
 /// The address is in no allocation of the context.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_TYPE_UNKNOWN_INTEL: cl_unified_shared_memory_type_intel = 0x4196;
 
 /// From [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_TYPE_HOST_INTEL: cl_unified_shared_memory_type_intel = 0x4197;
 
 /// From [`clDeviceMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clDeviceMemAllocINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_TYPE_DEVICE_INTEL: cl_unified_shared_memory_type_intel = 0x4198;
 
 /// From [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_TYPE_SHARED_INTEL: cl_unified_shared_memory_type_intel = 0x4199;
 
 /// A [`cl_bool`]: whether the kernel may reach any host allocation through pointers.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL: cl_kernel_exec_info = 0x4200;
 
 /// A [`cl_bool`]: whether the kernel may reach any device allocation through pointers.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL: cl_kernel_exec_info = 0x4201;
 
 /// A [`cl_bool`]: whether the kernel may reach any shared allocation through pointers.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL: cl_kernel_exec_info = 0x4202;
 
 /// An array of pointers: the unified shared memory that the kernel reaches other than through its arguments.
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL: cl_kernel_exec_info = 0x4203;
 
 /// The command of
 /// [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_MEMFILL_INTEL: cl_command_type = 0x4204;
 
 /// The command of
 /// [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_MEMCPY_INTEL: cl_command_type = 0x4205;
 
 /// The command of
 /// [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_MIGRATEMEM_INTEL: cl_command_type = 0x4206;
 
 /// The command of
 /// [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()).
 ///
-/// Extension `cl_intel_unified_shared_memory`.
+/// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_MEMADVISE_INTEL: cl_command_type = 0x4207;
 
 /// Which of the device's memories the allocation lies in.
@@ -2243,52 +2371,56 @@ pub const CL_COMMAND_MEMADVISE_INTEL: cl_command_type = 0x4207;
 /// [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). The
 /// answer is a [`cl_uint`].
 ///
-/// In a property list, it is followed by a [`cl_uint`]. It chooses that memory.
+/// In the properties of
+/// [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()), it is
+/// followed by a [`cl_uint`]. It chooses that memory.
 ///
-/// Extension `cl_intel_mem_alloc_buffer_location`.
+/// Extension [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: cl_mem_properties_intel = 0x419E;
 
 /// The command of
 /// [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()).
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 pub const CL_COMMAND_READ_HOST_PIPE_INTEL: cl_command_type = 0x4214;
 
 /// The command of
 /// [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()).
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 pub const CL_COMMAND_WRITE_HOST_PIPE_INTEL: cl_command_type = 0x4215;
 
 /// How many pipes to the host the program declares.
 ///
 /// A query of [`clGetProgramInfo`](crate::clGetProgramInfo). The answer is a `usize`.
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 pub const CL_PROGRAM_NUM_HOST_PIPES_INTEL: cl_program_info = 0x4216;
 
 /// The names of those pipes, with semicolons between.
 ///
 /// A query of [`clGetProgramInfo`](crate::clGetProgramInfo). The answer is NUL-terminated text.
 ///
-/// Extension `cl_intel_program_scope_host_pipe`.
+/// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 pub const CL_PROGRAM_HOST_PIPE_NAMES_INTEL: cl_program_info = 0x4217;
 
 /// The memory channel that the buffer should lie in.
 ///
-/// In a property list, it is followed by a [`cl_uint`].
+/// In the properties of
+/// [`clHostMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clHostMemAllocINTEL()), it is
+/// followed by a [`cl_uint`].
 ///
-/// Extension `cl_intel_mem_channel_property`.
+/// Extension [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME).
 pub const CL_MEM_CHANNEL_INTEL: cl_mem_properties_intel = 0x4213;
 
 /// The object stays in host memory, and never moves to the device.
 ///
-/// Extension `cl_intel_mem_force_host_memory`.
+/// Extension [`cl_intel_mem_force_host_memory`](CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_FORCE_HOST_MEMORY_INTEL: cl_mem_flags = 0x100000;
 
 /// The commands that a family of queues can run, as bits.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2315,12 +2447,12 @@ pub type cl_command_queue_capabilities_intel = cl_bitfield;
 
 /// The room for a name in a [`cl_queue_family_properties_intel`], with its NUL.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
 
 /// One family of a device's queues, such as its copy engines.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_queue_family_properties_intel {
@@ -2337,7 +2469,7 @@ zeroed_by_default!(cl_queue_family_properties_intel);
 
 /// C's tag for [`cl_queue_family_properties_intel`].
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub type _cl_queue_family_properties_intel = cl_queue_family_properties_intel;
 
 /// Its families of queues.
@@ -2345,134 +2477,138 @@ pub type _cl_queue_family_properties_intel = cl_queue_family_properties_intel;
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is an array of
 /// [`cl_queue_family_properties_intel`].
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL: cl_device_info = 0x418B;
 
 /// The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`].
 ///
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo). The answer is a [`cl_uint`].
 ///
-/// In a property list, it is followed by a [`cl_uint`]. It chooses the family.
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_uint`]. It chooses the family.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_FAMILY_INTEL: cl_queue_properties = 0x418C;
 
 /// The queue's index in its family.
 ///
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo). The answer is a [`cl_uint`].
 ///
-/// In a property list, it is followed by a [`cl_uint`]. It chooses the queue.
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_uint`]. It chooses the queue.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_INDEX_INTEL: cl_queue_properties = 0x418D;
 
 /// The queues can run every command.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_DEFAULT_CAPABILITIES_INTEL: cl_command_queue_capabilities_intel = 0;
 
 /// The queues have this ability: create single queue events.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL: cl_command_queue_capabilities_intel = 1;
 
 /// The queues have this ability: create cross queue events.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL: cl_command_queue_capabilities_intel = 2;
 
 /// The queues have this ability: single queue event wait list.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL: cl_command_queue_capabilities_intel = 4;
 
 /// The queues have this ability: cross queue event wait list.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL: cl_command_queue_capabilities_intel = 8;
 
 /// The queues have this ability: transfer buffer.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL: cl_command_queue_capabilities_intel = 0x100;
 
 /// The queues have this ability: transfer buffer rect.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL: cl_command_queue_capabilities_intel = 0x200;
 
 /// The queues have this ability: map buffer.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL: cl_command_queue_capabilities_intel = 0x400;
 
 /// The queues have this ability: fill buffer.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL: cl_command_queue_capabilities_intel = 0x800;
 
 /// The queues have this ability: transfer image.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL: cl_command_queue_capabilities_intel = 0x1000;
 
 /// The queues have this ability: map image.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL: cl_command_queue_capabilities_intel = 0x2000;
 
 /// The queues have this ability: fill image.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL: cl_command_queue_capabilities_intel = 0x4000;
 
 /// The queues have this ability: transfer buffer image.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL: cl_command_queue_capabilities_intel = 0x8000;
 
 /// The queues have this ability: transfer image buffer.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL: cl_command_queue_capabilities_intel = 0x10000;
 
 /// The queues have this ability: marker.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_MARKER_INTEL: cl_command_queue_capabilities_intel = 0x1000000;
 
 /// The queues have this ability: barrier.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_BARRIER_INTEL: cl_command_queue_capabilities_intel = 0x2000000;
 
 /// The queues have this ability: kernel.
 ///
-/// Extension `cl_intel_command_queue_families`.
+/// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_CAPABILITY_KERNEL_INTEL: cl_command_queue_capabilities_intel = 0x4000000;
 
 /// The queue leaves synchronizing operations out.
 ///
-/// Extension `cl_intel_queue_no_sync_operations`.
+/// Extension [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME).
 pub const CL_QUEUE_NO_SYNC_OPERATIONS_INTEL: cl_command_queue_properties = 0x20000000;
 
 /// Asks that the device does not cache the object.
 ///
-/// In a property list, it is followed by a [`cl_properties`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_properties`].
 ///
-/// Extension `cl_intel_create_mem_object_properties`.
+/// Extension [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL: cl_mem_properties = 0x4218;
 
 /// The device that the object should lie on.
 ///
-/// In a property list, it is followed by a [`cl_device_id`].
+/// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
+/// a [`cl_device_id`].
 ///
-/// Extension `cl_intel_create_mem_object_properties`.
+/// Extension [`cl_intel_create_mem_object_properties`](CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_DEVICE_ID_INTEL: cl_mem_properties = 0x4219;
 
 /// A balance of speed and power.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2485,57 +2621,57 @@ pub type cl_perf_hint_qcom = cl_uint;
 
 /// The most speed.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_PERF_HINT_HIGH_QCOM: cl_perf_hint_qcom = 0x40C3;
 
 /// A balance of speed and power.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_PERF_HINT_NORMAL_QCOM: cl_perf_hint_qcom = 0x40C4;
 
 /// The least power.
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_PERF_HINT_LOW_QCOM: cl_perf_hint_qcom = 0x40C5;
 
 /// The context's balance of speed and power.
 ///
-/// In a property list, it is followed by a [`cl_perf_hint_qcom`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a [`cl_perf_hint_qcom`].
 ///
-/// Extension `cl_qcom_perf_hint`.
+/// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_CONTEXT_PERF_HINT_QCOM: cl_context_properties = 0x40C2;
 
 /// Its copy engines.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: cl_device_info = 0x4007;
 
 /// The number of its PCI bus.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
 
 /// Its slot on that bus.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
 
 /// The number of its PCI domain.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
-/// Extension `cl_nv_device_attribute_query`.
+/// Extension [`cl_nv_device_attribute_query`](CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
 
 /// An AMD device's address on the PCI bus.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_amd_device_topology {
@@ -2555,24 +2691,24 @@ plain_data!(cl_amd_device_topology: cl_uint, [cl_uchar; 17], cl_uchar, cl_uchar,
 
 /// C's tag for [`cl_amd_device_topology`].
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub type _cl_amd_device_topology = cl_amd_device_topology;
 
 /// The [`cl_amd_device_topology`] is an address on the PCI bus.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD: cl_uint = 1;
 
 /// What AMD's own headers call [`cl_amd_device_topology`]. Its fields are those of their union's `pcie`.
 ///
-/// Extension `cl_amd_device_attribute_query`.
+/// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub type cl_device_topology_amd = cl_amd_device_topology;
 
 /// The `CGLShareGroupObj` to share with, on macOS.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 0x10000000;
 
 /// The device that drives the CGL context's current virtual screen.
@@ -2580,7 +2716,7 @@ pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 
 /// A query of [`clGetGLContextInfoAPPLE`](crate::ext::apple_gl_sharing::Functions::clGetGLContextInfoAPPLE()).
 /// The answer is a [`cl_device_id`].
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 pub const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: cl_gl_platform_info = 0x10000002;
 
 /// The devices of all of the CGL context's virtual screens.
@@ -2588,12 +2724,12 @@ pub const CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE: cl_gl_platform_info = 
 /// A query of [`clGetGLContextInfoAPPLE`](crate::ext::apple_gl_sharing::Functions::clGetGLContextInfoAPPLE()).
 /// The answer is an array of [`cl_device_id`].
 ///
-/// Extension `cl_APPLE_gl_sharing`.
+/// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 pub const CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE: cl_gl_platform_info = 0x10000003;
 
 /// The checks for hardware faults that a context has, as bits.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2605,26 +2741,27 @@ pub type cl_context_safety_properties_img = cl_bitfield;
 
 /// The context's checks for hardware faults.
 ///
-/// In a property list, it is followed by a [`cl_context_safety_properties_img`].
+/// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a
+/// [`cl_context_safety_properties_img`].
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_CONTEXT_SAFETY_PROPERTIES_IMG: cl_context_properties = 0x40D9;
 
 /// Each work-group's accesses to memory are checked for faults.
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_CONTEXT_WORKGROUP_PROTECTION_IMG: cl_context_safety_properties_img = 1;
 
 /// Events name the fault, as with [`CL_PAGE_FAULT_IMG`].
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG: cl_context_safety_properties_img = 2;
 
 /// Its kinds of shared virtual memory while work-groups are checked.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_device_svm_capabilities`].
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 0x40DA;
 
 /// How its kernels can enqueue while work-groups are checked.
@@ -2632,19 +2769,19 @@ pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_device_enqueue_capabilities`].
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_info = 0x40DB;
 
 /// Its bytes for memory objects while work-groups are checked, or 0.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_ulong`].
 ///
-/// Extension `cl_img_safety_mechanisms`.
+/// Extension [`cl_img_safety_mechanisms`](CL_IMG_SAFETY_MECHANISMS_EXTENSION_NAME).
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 
 /// The parts of its scheduling that a device lets programs tune, as bits.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 ///
 /// # Values
 ///
@@ -2661,37 +2798,37 @@ pub type cl_device_scheduling_controls_capabilities_img = cl_bitfield;
 
 /// Work-groups can start in linear order.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 1;
 
 /// Work-groups can start in morton order.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 2;
 
 /// Work-groups can start in 2D Morton order.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 4;
 
 /// Work-groups can start in 3D Morton order.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 8;
 
 /// Work-groups can be shared out by task demand.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG: cl_device_scheduling_controls_capabilities_img = 0x100;
 
 /// Work-groups can be shared out by round robin.
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG: cl_device_scheduling_controls_capabilities_img = 0x200;
 
 /// The device takes [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`].
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG: cl_device_scheduling_controls_capabilities_img = 0x400;
 
 /// The parts of its scheduling that programs can tune.
@@ -2699,33 +2836,36 @@ pub const CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG: cl_device_scheduling_controls_
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a
 /// [`cl_device_scheduling_controls_capabilities_img`].
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG: cl_device_info = 0x4222;
 
 /// The order in which work-groups start.
 ///
-/// In a property list, it is followed by a [`cl_properties`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_properties`].
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG: cl_queue_properties = 0x4223;
 
 /// How work-groups are shared out.
 ///
-/// In a property list, it is followed by a [`cl_properties`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_properties`].
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG: cl_queue_properties = 0x4224;
 
 /// How many work-groups are handed out at once.
 ///
-/// In a property list, it is followed by a [`cl_properties`].
+/// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
+/// followed by a [`cl_properties`].
 ///
-/// Extension `cl_img_scheduling_controls`.
+/// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG: cl_queue_properties = 0x422B;
 
 /// One range of memory that a kernel uses.
 ///
-/// Extension `cl_intel_kernel_allocations_info`.
+/// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct cl_kernel_allocation_info_intel {
@@ -2742,7 +2882,7 @@ zeroed_by_default!(cl_kernel_allocation_info_intel);
 
 /// C's tag for [`cl_kernel_allocation_info_intel`].
 ///
-/// Extension `cl_intel_kernel_allocations_info`.
+/// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 pub type _cl_kernel_allocation_info_intel = cl_kernel_allocation_info_intel;
 
 /// Every range of memory that the kernel uses.
@@ -2750,19 +2890,25 @@ pub type _cl_kernel_allocation_info_intel = cl_kernel_allocation_info_intel;
 /// A query of [`clGetKernelWorkGroupInfo`](crate::clGetKernelWorkGroupInfo). The answer is an array of
 /// [`cl_kernel_allocation_info_intel`].
 ///
-/// Extension `cl_intel_kernel_allocations_info`.
+/// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 pub const CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_kernel_work_group_info = 0x425A;
 
 /// The address for that `dma_buf`.
 ///
-/// In a property list, it is followed by a `*mut c_void`.
+/// In the properties of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
+/// followed by a `*mut c_void`.
 ///
-/// Provisional extension `cl_img_unified_svm_external_memory_dma_buf`.
+/// Provisional extension
+/// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG: cl_svm_alloc_properties_khr = 0x4220;
 
 /// The file descriptor of a `dma_buf` to use as the memory.
 ///
-/// In a property list, it is followed by a [`cl_int`].
+/// In the properties of
+/// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
+/// followed by a [`cl_int`].
 ///
-/// Provisional extension `cl_img_unified_svm_external_memory_dma_buf`.
+/// Provisional extension
+/// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG: cl_svm_alloc_properties_khr = 0x4221;
