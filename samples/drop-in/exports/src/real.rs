@@ -49,7 +49,7 @@ pub unsafe fn symbol<F: Copy>(name: &str) -> Option<F> {
     })
 }
 
-fn past_own_dlopen<T>(open: impl FnOnce() -> T) -> T {
+pub fn past_own_dlopen<T>(open: impl FnOnce() -> T) -> T {
     let before = WANTS_THE_REAL_ONE.replace(true);
     let opened = open();
     WANTS_THE_REAL_ONE.set(before);
