@@ -52,10 +52,11 @@ pub fn run() -> Result<()> {
     install("which_library.rs")?;
     build_dll(sh, PLANTED, &working.join("OpenCL.dll"))?;
     build_dll(sh, PLANTED, &beside.join("OpenCL.dll"))?;
-    expect("system", "System32 comes first", unset)?;
+    expect("planted", "the program's folder comes first", unset)?;
+    build_dll(sh, &PLANTED.replace("-12345", "-1001"), &beside.join("OpenCL.dll"))?;
+    expect("system", "a library there with no platform does not hide System32's", unset)?;
 
     sh.remove_path(prefix.join("drive_c/windows/system32/opencl.dll"))?;
-    expect("planted", "the program's folder comes next", unset)?;
     sh.remove_path(beside.join("OpenCL.dll"))?;
     expect("none", "the working directory is never searched", unset)?;
     expect("planted", "OPENCL_LIBRARY names a file", Path::new(r".\OpenCL.dll"))

@@ -1,13 +1,15 @@
 //! Where each system keeps the library.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::dynamic::system;
 
+#[cfg(unix)]
 const ANDROID_NAMES: &[&str] = &["libOpenCL.so", "libOpenCL-pixel.so", "libGLES_mali.so", "libmali.so", "libPVROCL.so"];
 
 /// Folders that Android's dynamic linker may not search by itself.
+#[cfg(unix)]
 const ANDROID_FOLDERS: &[&str] = match usize::BITS {
     64 => &["/vendor/lib64", "/vendor/lib64/egl", "/system/vendor/lib64", "/system/lib64/egl"],
     _ => &["/vendor/lib", "/vendor/lib/egl", "/system/vendor/lib", "/system/lib/egl"],
@@ -23,9 +25,10 @@ pub fn chosen() -> Option<PathBuf> {
 
 /// The system's libraries, in the order to try them.
 pub fn candidates() -> Vec<PathBuf> {
-    if cfg!(windows) {
-        paths(&["OpenCL.dll"], &[])
-    } else if cfg!(target_vendor = "apple") {
+    #[cfg(windows)]
+    return vec!["OpenCL.dll".into(), system::system_folder().join("OpenCL.dll")];
+    #[cfg(unix)]
+    if cfg!(target_vendor = "apple") {
         // No file on disk: the dynamic linker finds it in its cache.
         paths(&["/System/Library/Frameworks/OpenCL.framework/OpenCL"], &[])
     } else if cfg!(target_os = "android") {
@@ -36,6 +39,7 @@ pub fn candidates() -> Vec<PathBuf> {
 }
 
 /// Each name alone, then each in each folder.
+#[cfg(unix)]
 fn paths(names: &[&str], folders: &[&str]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for name in names {
@@ -43,7 +47,7 @@ fn paths(names: &[&str], folders: &[&str]) -> Vec<PathBuf> {
     }
     for folder in folders {
         for name in names {
-            paths.push(Path::new(folder).join(name));
+            paths.push(PathBuf::from(folder).join(name));
         }
     }
     paths

@@ -2,6 +2,8 @@
 
 use core::ffi::{CStr, c_void};
 use core::mem::{ManuallyDrop, MaybeUninit};
+use std::ffi::OsString;
+use std::os::windows::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use libloading::os::windows::*;
@@ -14,7 +16,8 @@ use crate::dynamic::address::Address;
 pub struct Handle(isize);
 
 impl Handle {
-    /// Looks for a bare name in System32, then beside the program, and never in the working directory.
+    /// Looks for a bare name as linking does, beside the program and then in System32, but never in the
+    /// working directory or on `PATH`.
     ///
     /// # Safety
     ///
@@ -23,7 +26,7 @@ impl Handle {
         // SAFETY: the caller's promise.
         let open = |path: &Path, flags| unsafe { Library::load_with_flags(path, flags) };
         let library = if path.file_name() == Some(path.as_os_str()) {
-            open(path, LOAD_LIBRARY_SEARCH_SYSTEM32).or_else(|_| open(path, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS))
+            open(path, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
         } else {
             let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
             open(&absolute, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
@@ -86,6 +89,15 @@ const ANY_EXECUTABLE: u32 = 0xF0;
 #[link(name = "kernel32")]
 unsafe extern "system" {
     fn VirtualQuery(address: *const c_void, region: *mut Region, size: usize) -> usize;
+    fn GetSystemDirectoryW(name: *mut u16, room: u32) -> u32;
+}
+
+/// System32.
+pub fn system_folder() -> PathBuf {
+    let mut name = [0; 260];
+    // SAFETY: the room is as large as said.
+    let length = unsafe { GetSystemDirectoryW(name.as_mut_ptr(), name.len() as u32) };
+    OsString::from_wide(name.get(..length as usize).unwrap_or_default()).into()
 }
 
 fn region_at(address: usize) -> Option<Region> {
