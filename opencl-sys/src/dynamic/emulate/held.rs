@@ -6,16 +6,26 @@
 //! driver. So the thread that sets a user event makes that flush.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::c::*;
 use crate::dynamic::function::Function;
-use crate::dynamic::routes;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::*;
+use crate::dynamic::{query, routes};
 
-/// The addresses of a queue and of an event in it, and how many `Held` name them.
-type Commands = BTreeMap<(usize, usize), usize>;
+/// The event of each `Held`, by the addresses of its queue and of its `Event`.
+type Commands = BTreeMap<(usize, usize), Arc<Event>>;
+
+/// A retained event, which can be asked while the lock is free: a layer's hook may call the crate.
+struct Event(usize);
+
+impl Drop for Event {
+    fn drop(&mut self) {
+        // SAFETY: the reference that `Held::new` took.
+        unsafe { clReleaseEvent(self.0 as cl_event) };
+    }
+}
 
 static AFTER_SETTING: OnceLock<fn()> = OnceLock::new();
 
@@ -33,39 +43,41 @@ impl Held {
     ///
     /// # Safety
     ///
-    /// `event` is live as long as the result is.
+    /// `event` is live.
     pub unsafe fn new(queue: cl_command_queue, event: cl_event, after_setting: fn()) -> Option<Self> {
         // SAFETY: the caller's promise.
         unsafe { Subject::of(event).platform() }.ok().filter(|platform| routes::holds_commands(platform))?;
         AFTER_SETTING.get_or_init(|| after_setting);
-        let command = (queue.expose_provenance(), event.expose_provenance());
-        *commands().entry(command).or_default() += 1;
+        // SAFETY: the caller's promise.
+        query::check(unsafe { clRetainEvent(event) }).ok()?;
+        let event = Arc::new(Event(event.expose_provenance()));
+        let command = (queue.expose_provenance(), Arc::as_ptr(&event).addr());
+        commands().insert(command, event);
         Some(Self(command))
     }
 }
 
 impl Drop for Held {
     fn drop(&mut self) {
-        let mut commands = commands();
-        if let Some(count @ 2..) = commands.remove(&self.0) {
-            commands.insert(self.0, count - 1);
-        }
+        // Named, so that it is released after the lock.
+        let _event = commands().remove(&self.0);
     }
 }
 
 /// Each queue that has a command which is still queued, retained.
 fn waiting_queues() -> Vec<cl_command_queue> {
-    let (commands, mut next, mut queues) = (commands(), (1, 0), Vec::new());
-    while let Some((&(queue, event), _)) = commands.range(next..).next() {
+    let first_from = |key| commands().range(key..).next().map(|(key, event)| (*key, event.clone()));
+    let (mut next, mut queues) = ((1, 0), Vec::new());
+    while let Some(((queue, place), event)) = first_from(next) {
         let (handle, mut status) = (queue as cl_command_queue, CL_COMPLETE);
-        // SAFETY: the event is live while it is listed, and a queue outlives its queued commands.
+        // SAFETY: the event is retained, and a queue outlives its queued commands.
         let is_waiting = unsafe {
             let (size, room) = (size_of_val(&status), (&raw mut status).cast());
-            clGetEventInfo(event as cl_event, CL_EVENT_COMMAND_EXECUTION_STATUS, size, room, core::ptr::null_mut());
+            clGetEventInfo(event.0 as cl_event, CL_EVENT_COMMAND_EXECUTION_STATUS, size, room, core::ptr::null_mut());
             status == CL_QUEUED && clRetainCommandQueue(handle) == CL_SUCCESS
         };
         queues.extend(is_waiting.then_some(handle));
-        next = if is_waiting { (queue + 1, 0) } else { (queue, event + 1) };
+        next = if is_waiting { (queue + 1, 0) } else { (queue, place + 1) };
     }
     queues
 }
