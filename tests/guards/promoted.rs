@@ -64,3 +64,12 @@ fn a_3_1_platform_with_a_null_slot_suggests_a_size() {
         assert_eq!(48 % suggested_size(session, kernel).unwrap(), 0);
     });
 }
+
+#[test]
+fn past_its_version_either_the_drivers_function_or_the_extensions_may_serve() {
+    let options = ["clCreateProgramWithIL", "clCreateProgramWithILKHR"]
+        .map(|failing| format!("version=3.0 version-text=OpenCL_2.0 il extensions=cl_khr_il_program fail={failing}"));
+    on_each(under_loaders(&options.each_ref().map(String::as_str)), |_| {
+        create!(clCreateProgramWithIL(Session::first().context, SPIR_V.as_ptr().cast(), size_of_val(&SPIR_V))).unwrap();
+    });
+}

@@ -142,7 +142,8 @@ fn a_driver_that_does_not_list_cl_khr_icd_is_guarded_too() {
 
 #[test]
 fn a_listing_that_failed_is_asked_for_again() {
-    without_loader("version=1.1 fail=clGetPlatformIDs#1,clGetDeviceIDs#1").run(|| {
+    without_loader("version=1.1 fail=clGetPlatformIDs#1,clGetPlatformIDs#2,clGetDeviceIDs#1").run(|| {
+        // The first call is the crate's own.
         assert_eq!(unsafe { clGetPlatformIDs(0, null_mut(), &mut 0) }, CL_OUT_OF_RESOURCES);
         let session = Session::first();
         assert_eq!(watch(session.context), CL_INVALID_OPERATION);

@@ -16,7 +16,7 @@ use std::collections::HashSet;
 
 use comparison::compare;
 use opencl_sys::Function::{self, *};
-use test_support::{Runtime, Setup, test_driver, with_each_loader};
+use test_support::{Loader, Runtime, Setup, test_driver, with_each_loader};
 
 #[test]
 fn on_real_runtimes() {
@@ -61,6 +61,9 @@ fn on_the_test_driver() {
     for setup in with_each_loader([test_driver("version=1.2 version-text=OpenCL_1.0")]) {
         let found = compare(&setup, 0);
         assert!(found.succeeded.contains(&clEnqueueFillBuffer) && found.fatal.contains(&clCloneKernel));
+    }
+    if let Some(setup) = test_driver("version=3.0 version-text=OpenCL_1.0 icd2-pure").with_loader(Loader::Khronos) {
+        assert!(compare(&setup, 0).succeeded.contains(&clEnqueueFillBuffer));
     }
     for setup in with_each_loader([test_driver("version=1.1; version=3.0 null=clCloneKernel,clCreateImage2D")]) {
         for platform in 0..2 {

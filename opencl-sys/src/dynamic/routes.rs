@@ -15,12 +15,12 @@ use crate::c::cl_icd_dispatch;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Route {
-    /// The library's function.
+    /// The driver's function, through the library where that reaches it.
     Native,
     /// The function's emulation, which here only stands by: it passes on what the driver can take.
     Watched,
     Emulated,
-    /// An extension's function of the same signature, or the driver's own where the library cannot reach it.
+    /// An extension's function of the same signature.
     Promoted(Address),
 }
 
@@ -114,8 +114,7 @@ pub fn route(function: Function, platform: &Platform) -> Option<Route> {
     match rule(function) {
         Rule::Library => library::symbol(function).map(|_| Route::Native),
         Rule::FreesCommands if holds_commands(platform) => own().map(|_| Route::Watched),
-        Rule::FreesCommands => own(),
-        Rule::Plain => own().or_else(|| platform.driver().displaced(function).map(Route::Promoted)),
+        Rule::Plain | Rule::FreesCommands => own(),
         Rule::AfterListing => {
             platform.finish_first_listing();
             own()
@@ -135,15 +134,17 @@ pub fn route(function: Function, platform: &Platform) -> Option<Route> {
         Rule::NewerOfNothing => Some(Route::Emulated),
         Rule::NewerQueue => emulated_through(clCreateCommandQueue),
         Rule::Promoted(..) if is_stated(function, platform) => Some(Route::Native),
-        Rule::Promoted(extension, name, slot) => {
-            from_extension(platform, extension, name, slot).map(Route::Promoted).or_else(own)
-        }
+        Rule::Promoted(..) => match (own(), promoted_from(function, platform)) {
+            // The one slot of 3.1 may be the word after an older table, so there the extension is surer.
+            (Some(_), Some(_)) if function != clGetKernelSuggestedLocalWorkSize => Some(Route::Watched),
+            (own, extensions) => extensions.map(Route::Promoted).or(own),
+        },
         // SAFETY: its own root devices.
         Rule::NeedsIl => own().filter(|_| unsafe { platform.any_takes_il(platform.devices()) }).map(|_| Route::Watched),
     }
 }
 
-/// The library's function, if it leads to one that this platform can run.
+/// What to call for the platform's own function, if it can run that.
 pub fn native(function: Function, platform: &Platform) -> Option<Address> {
     let shares = || platform.advertises("cl_khr_gl_sharing") || platform.advertises("cl_APPLE_gl_sharing");
     platform.native(function).filter(|_| !needs_gl_sharing(function) || shares())
@@ -168,4 +169,12 @@ pub fn holds_commands(platform: &Platform) -> bool {
 /// The function of an extension, if the platform advertises that.
 pub fn from_extension(platform: &Platform, extension: &str, name: &CStr, slot: Option<usize>) -> Option<Address> {
     if platform.advertises(extension) { platforms::extension_function(platform, name, slot) } else { None }
+}
+
+/// The platform's function of the extension that a core function came from.
+pub fn promoted_from(function: Function, platform: &Platform) -> Option<Address> {
+    let Rule::Promoted(extension, name, slot) = rule(function) else {
+        return None;
+    };
+    from_extension(platform, extension, name, slot)
 }

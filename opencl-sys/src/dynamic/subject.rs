@@ -128,6 +128,11 @@ impl Subject {
         matches!(self.kind, Kind::Platform)
     }
 
+    /// Whether it is a context, or belongs to one.
+    pub fn is_object(self) -> bool {
+        !matches!(self.kind, Kind::Nothing | Kind::Platform | Kind::Device)
+    }
+
     /// What tells its platform at a glance: an object's table, or a platform's own handle, which a
     /// loader may check before it reads it.
     ///

@@ -67,7 +67,14 @@ pub fn is_emulated(platform: cl_platform_id, function: Function) -> bool {
 
 #[inline]
 fn route(platform: cl_platform_id, function: Function) -> Option<Route> {
-    routes::route(function, platforms::find(platform)?)
+    let platform = platforms::find(platform)?;
+    // Where the loader refuses by itself, calls are passed on unseen, and the version is all that tells.
+    let is_unlikely = !platform.driver().shows_entry_points() && !platform.driver().states(function);
+    match routes::route(function, platform)? {
+        Route::Native if is_unlikely => None,
+        Route::Watched if is_unlikely => Some(Route::Emulated),
+        route => Some(route),
+    }
 }
 
 /// A platform's OpenCL version, packed as by `CL_MAKE_VERSION`, on OpenCL 1.0 too.

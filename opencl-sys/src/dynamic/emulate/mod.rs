@@ -10,6 +10,7 @@ mod deprecated;
 pub mod held;
 mod newer;
 mod own;
+mod promoted;
 mod wait_lists;
 
 use super::function::Function;
@@ -49,6 +50,9 @@ addresses! {
     clRetainDevice: newer::retain_device,
     clReleaseDevice: newer::release_device,
     clGetExtensionFunctionAddressForPlatform: newer::extension_function,
+
+    clCreateProgramWithIL: promoted::create_program,
+    clGetKernelSubGroupInfo: promoted::sub_group_info,
 
     clSetProgramSpecializationConstant: checks::set_constant,
     #[cfg(feature = "util")]

@@ -10,7 +10,7 @@ use crate::dynamic::function::Function;
 use crate::dynamic::routes;
 use crate::dynamic::subject::Subject;
 
-/// The library's function if it leads to the driver's, and whether the driver's version has it.
+/// What to call for the driver's own function, and whether the driver's version has it.
 ///
 /// # Safety
 ///

@@ -111,6 +111,14 @@ pub fn symbol(function: Function) -> Option<Address> {
     Address::new(known.load(Acquire))
 }
 
+/// Looks up every symbol that is still unknown. A lookup waits while any library's constructor runs,
+/// and that constructor may be waiting for a callback or a worker that makes a function's first call.
+pub fn find_all_symbols() {
+    for &function in Function::ALL {
+        symbol(function);
+    }
+}
+
 /// Puts the crate's own questions to the loaded library: see [`depth`].
 pub fn ask<T>(questions: impl FnOnce() -> T) -> T {
     let _asking = Asking::start(LOADED.get());

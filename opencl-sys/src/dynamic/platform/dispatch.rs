@@ -1,7 +1,6 @@
 //! Reads a driver's dispatch table, which may end before or after the version that it states.
 
 use core::mem::offset_of;
-use std::sync::OnceLock;
 
 use crate::c::*;
 use crate::dynamic::address::Address;
@@ -34,10 +33,19 @@ fn slots_at(version: cl_version) -> usize {
 
 pub struct Table {
     start: *const *mut c_void,
-    /// The driver's own functions in the slots past its version, from the first such slot on.
-    unstated: OnceLock<Vec<Option<Address>>>,
-    /// For the same slots: whether it leads into the file that this crate is built into.
-    leads_here: OnceLock<Vec<bool>>,
+    /// How many slots the driver's version has.
+    stated: usize,
+    /// The slots after those, for as far as they look like a table's.
+    unstated: Vec<Unstated>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unstated {
+    Empty,
+    /// Code of the driver's own file.
+    Own(Address),
+    /// Code of another. A slot that leads back to the loader never returns.
+    Foreign,
 }
 
 impl Table {
@@ -49,7 +57,7 @@ impl Table {
     pub unsafe fn of(platform: cl_platform_id) -> Option<Self> {
         // SAFETY: the caller's promise.
         let start: *const *mut c_void = unsafe { *platform.cast() };
-        (!start.is_null()).then(|| Self { start, unstated: OnceLock::new(), leads_here: OnceLock::new() })
+        (!start.is_null()).then(|| Self { start, stated: slots_at(0), unstated: Vec::new() })
     }
 
     /// The table of a handle that may be any number, if it leads to what can only be one.
@@ -78,39 +86,35 @@ impl Table {
         (slot < slots_at(0)).then(|| Address::new(unsafe { *self.start.add(slot) }))?
     }
 
-    /// The function in a slot. `version` is the driver's, and the same at each call.
-    pub fn function(&self, slot: usize, version: cl_version) -> Option<Address> {
-        let stated = slots_at(version);
-        match slot.checked_sub(stated) {
+    /// Looks past OpenCL 1.0, now that the driver's version is known.
+    pub fn extend_to(&mut self, version: cl_version) {
+        self.stated = slots_at(version);
+        let get_info = self.oldest(slot!(clGetPlatformInfo));
+        let Some(driver) = get_info.and_then(|address| system::code_at(address.pointer() as usize)) else {
+            return;
+        };
+        for (word, image) in self.run(self.stated, ALL_SLOTS) {
+            self.unstated.push(match (Address::new(word), image) {
+                (Some(function), Some(image)) if image == driver.image => Unstated::Own(function),
+                (_, Some(_)) => Unstated::Foreign,
+                (_, None) => Unstated::Empty,
+            });
+        }
+    }
+
+    /// The driver's function in a slot.
+    pub fn function(&self, slot: usize) -> Option<Address> {
+        match slot.checked_sub(self.stated).map(|past| self.unstated.get(past)) {
             // SAFETY: the table reaches this far at the driver's version.
             None => Address::new(unsafe { *self.start.add(slot) }),
-            Some(past) => *self.unstated.get_or_init(|| self.own_functions_from(stated)).get(past)?,
+            Some(Some(Unstated::Own(function))) => Some(*function),
+            Some(_) => None,
         }
     }
 
-    /// Whether a slot past the driver's `version` leads into the file that this crate is built into.
-    pub fn leads_here(&self, slot: usize, version: cl_version) -> bool {
-        let stated = slots_at(version);
-        let slots = self.leads_here.get_or_init(|| {
-            let mut slots = Vec::new();
-            for (word, _) in self.run(stated, ALL_SLOTS) {
-                slots.push(system::is_in_this_image(word));
-            }
-            slots
-        });
-        slot.checked_sub(stated).and_then(|past| slots.get(past)) == Some(&true)
-    }
-
-    /// Only code of the driver's own file counts: a slot that leads back to the loader never returns.
-    fn own_functions_from(&self, first: usize) -> Vec<Option<Address>> {
-        let mut functions = Vec::new();
-        let get_info = self.oldest(slot!(clGetPlatformInfo));
-        if let Some(driver) = get_info.and_then(|address| system::code_at(address.pointer() as usize)) {
-            for (word, image) in self.run(first, ALL_SLOTS) {
-                functions.push(Address::new(word).filter(|_| image == Some(driver.image)));
-            }
-        }
-        functions
+    /// Whether a slot past the driver's version leads out of the driver's file.
+    pub fn leads_out(&self, slot: usize) -> bool {
+        slot.checked_sub(self.stated).and_then(|past| self.unstated.get(past)) == Some(&Unstated::Foreign)
     }
 
     /// The slots from `first` up to `end`, each with the file that it leads into, for as long as they

@@ -15,6 +15,9 @@ pub struct Driver {
     /// `None` without `cl_khr_icd`: a handle may then be any number.
     table: Option<Table>,
     entry_points: EntryPoints,
+    /// The driver's exports whose slots the dynamic linker bound to the loader's, or to a preloaded
+    /// library's, of the same name.
+    displaced: Vec<(Function, Address)>,
 }
 
 /// Where the library finds the function that it passes a call on to.
@@ -23,7 +26,9 @@ enum EntryPoints {
     InTable,
     /// `cl_khr_icd` 2.0: the loader asked this function for each one.
     ByName(clIcdGetFunctionAddressForPlatformKHR_t),
-    /// There is no table, or one with only the 2.0 tags, whose loader refuses what is missing.
+    /// The table has only the 2.0 tags. The loader that has read them refuses what is missing.
+    KeptByLoader,
+    /// There is no table.
     Hidden,
 }
 
@@ -45,11 +50,16 @@ impl Driver {
             None
         };
         // A library that cannot be asked is no loader, so its symbols are all there is to go by.
-        let mut driver = Self { id, version: cl_version::MAX, table, entry_points: EntryPoints::Hidden };
+        let (version, entry_points) = (cl_version::MAX, EntryPoints::Hidden);
+        let mut driver = Self { id, version, table, entry_points, displaced: Vec::new() };
         driver.entry_points = driver.find_entry_points();
         driver.ask_version(get_info);
         // A layer may claim a newer version than the driver has a table for.
         driver.ask_version(driver.function(Function::clGetPlatformInfo));
+        if let (Some(table), EntryPoints::InTable) = (&mut driver.table, driver.entry_points) {
+            table.extend_to(driver.version);
+            driver.find_displaced();
+        }
         driver
     }
 
@@ -64,23 +74,32 @@ impl Driver {
 
     fn find_entry_points(&self) -> EntryPoints {
         let oldest = |function: Function| self.table.as_ref()?.oldest(function.facts().slot.into());
-        if oldest(Function::clGetPlatformInfo).is_none() {
-            return EntryPoints::Hidden;
-        }
         let tagged = self.table.as_ref().is_some_and(Table::is_tagged);
         // SAFETY: a tagged object has a second word. A loader that knows of tags has set it.
         if !tagged || unsafe { *self.id.cast::<*mut c_void>().add(1) }.is_null() {
-            return EntryPoints::InTable;
+            return oldest(Function::clGetPlatformInfo).map_or(EntryPoints::Hidden, |_| EntryPoints::InTable);
         }
         let Some(ask) = oldest(Function::clGetExtensionFunctionAddress) else {
-            return EntryPoints::Hidden;
+            return EntryPoints::KeptByLoader;
         };
         // SAFETY: the slot of that function, and then the function that it was asked for.
         unsafe {
             let name = c"clIcdGetFunctionAddressForPlatformKHR".as_ptr();
             match Address::new(ask.typed::<clGetExtensionFunctionAddress_t>()(name)) {
                 Some(by_name) => EntryPoints::ByName(by_name.typed()),
-                None => EntryPoints::Hidden,
+                None => EntryPoints::KeptByLoader,
+            }
+        }
+    }
+
+    fn find_displaced(&mut self) {
+        let (Some(table), Some(own_code)) = (&self.table, self.function(Function::clGetPlatformInfo)) else {
+            return;
+        };
+        for &function in Function::ALL {
+            if table.leads_out(function.facts().slot.into()) {
+                let export = system::export_beside(own_code, function.c_name());
+                self.displaced.extend(export.map(|export| (function, export)));
             }
         }
     }
@@ -92,16 +111,16 @@ impl Driver {
 
     /// Whether the driver's own functions can be seen.
     pub fn shows_entry_points(&self) -> bool {
-        !matches!(self.entry_points, EntryPoints::Hidden)
+        matches!(self.entry_points, EntryPoints::InTable | EntryPoints::ByName(_))
     }
 
     /// The driver's own function of this name, which has this slot in `cl_icd_dispatch`.
     pub fn entry_point(&self, name: &CStr, slot: usize) -> Option<Address> {
         match self.entry_points {
-            EntryPoints::InTable => self.table.as_ref()?.function(slot, self.version),
+            EntryPoints::InTable => self.table.as_ref()?.function(slot),
             // SAFETY: the driver's own platform, and a C string.
             EntryPoints::ByName(ask) => Address::new(unsafe { ask(self.id, name.as_ptr()) }),
-            EntryPoints::Hidden => None,
+            EntryPoints::KeptByLoader | EntryPoints::Hidden => None,
         }
     }
 
@@ -110,23 +129,21 @@ impl Driver {
         self.entry_point(function.c_name(), function.facts().slot.into())
     }
 
-    /// The driver's export of this name, if its slot was bound to ours instead: this crate is then
-    /// in a preloaded library, and without that the slot would have led to the export.
-    pub fn displaced(&self, function: Function) -> Option<Address> {
-        if !self.table.as_ref()?.leads_here(function.facts().slot.into(), self.version) {
-            return None;
-        }
-        system::export_beside(self.function(Function::clGetPlatformInfo)?, function.c_name())
-    }
-
     /// Whether the driver's version includes the function.
     pub fn states(&self, function: Function) -> bool {
         self.version >= function.facts().since
     }
 
-    /// The library's function, if it leads to one of this driver's.
+    /// What to call for this driver's function: the library's, unless that cannot reach it.
     pub fn native(&self, function: Function) -> Option<Address> {
-        let served = if self.shows_entry_points() { self.function(function).is_some() } else { self.states(function) };
-        if served { library::symbol(function) } else { None }
+        let passed_on = match self.entry_points {
+            EntryPoints::InTable | EntryPoints::ByName(_) => self.function(function).is_some(),
+            EntryPoints::KeptByLoader => true,
+            EntryPoints::Hidden => self.states(function),
+        };
+        if passed_on {
+            return library::symbol(function);
+        }
+        self.displaced.iter().find(|(displaced, _)| *displaced == function).map(|(_, export)| *export)
     }
 }

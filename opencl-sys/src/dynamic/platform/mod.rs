@@ -62,7 +62,7 @@ impl Platform {
         self.driver.get_or_init(|| driver)
     }
 
-    /// The library's function, if it leads to one of this platform's.
+    /// What to call for this platform's own function.
     pub fn native(&self, function: Function) -> Option<Address> {
         self.driver().native(function)
     }

@@ -81,13 +81,18 @@ impl Entry {
     /// The subject's handle is null, a platform or live.
     pub unsafe extern "C" fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
         let symbol = library::symbol(self.function).map(Address::pointer).ok_or(CL_INVALID_OPERATION);
-        if routes::is_the_librarys(self.function) {
-            self.slot.store(symbol?, Release);
-            return symbol;
-        }
         // A hook's call from inside one of the crate's own questions goes through as it does in C.
         if library::depth() > 0 {
             return symbol;
+        }
+        if routes::is_the_librarys(self.function) {
+            // The loader starts inside this question, so a layer's call from `clInitLayer` is a hook's.
+            platforms::all();
+            self.slot.store(symbol?, Release);
+            return symbol;
+        }
+        if subject.is_object() {
+            library::find_all_symbols();
         }
         // With no platform nothing is bound, since a library or a platform may yet come.
         let all @ [_, ..] = platforms::list()? else {
@@ -132,7 +137,7 @@ impl Entry {
 
     fn target(&self, platform: &Platform) -> Option<Address> {
         match routes::route(self.function, platform)? {
-            Route::Native => library::symbol(self.function),
+            Route::Native => platform.native(self.function).or_else(|| library::symbol(self.function)),
             Route::Watched | Route::Emulated => Address::new(self.emulation),
             Route::Promoted(address) => Some(address),
         }

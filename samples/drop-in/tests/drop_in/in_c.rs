@@ -147,3 +147,76 @@ fn it_never_takes_itself_for_the_real_library() {
         }
     }
 }
+
+#[test]
+fn a_first_call_does_not_wait_for_a_librarys_constructor() {
+    const SOURCE: &str = include_str!("constructor.c");
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "host", SOURCE, &[LINKED, "-rdynamic"]) else { return };
+    let plugin = compile_c(&folder, "plugin.so", SOURCE, &[LINKED, "-DPLUGIN", "-shared", "-Wl,-z,now"]).unwrap();
+    for setup in [test_driver("version=1.1"), preloaded(test_driver("version=1.1"))] {
+        assert_eq!(printed(setup.output(&program, [&plugin])), "0", "{setup}");
+    }
+}
+
+#[test]
+fn a_wrapper_behind_it_that_opens_the_loader_does_not_loop() {
+    const WRAPPER: &str = r#"
+        #include <dlfcn.h>
+        int clFinish(void *queue) {
+            return ((int (*)(void *))dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY), "clFinish"))(queue);
+        }"#;
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "newer", NEWER, &[LINKED]) else { return };
+    let both = std::env::join_paths([drop_in(), compile_c(&folder, "wrapper.so", WRAPPER, &["-shared"]).unwrap()]);
+    assert_eq!(printed(run(&test_driver("version=1.2").env("LD_PRELOAD", both.unwrap()), &program)), GUARDED);
+}
+
+#[test]
+fn a_vendors_own_library_still_serves_the_program_that_opens_it() {
+    const VENDOR: &str = "int clGetPlatformIDs() { return 77; }";
+    const ASKS: &str = r#"
+        #include <dlfcn.h>
+        #include <stdio.h>
+        int main(void) {
+            int count, (*list)(int, void *, int *) = dlsym(dlopen("libOpenCL.so", RTLD_LAZY), "clGetPlatformIDs");
+            printf("%d", list(0, NULL, &count));
+        }"#;
+    let folder = TempDir::new().unwrap();
+    let Some(asks) = compile_c(&folder, "asks", ASKS, &[]) else { return };
+    compile_c(&folder, "libOpenCL.so", VENDOR, &["-shared"]);
+    let setup = preloaded(test_driver("").env("LD_LIBRARY_PATH", folder.path()));
+    assert_eq!(printed(run(&setup, &asks)), "77");
+
+    compile_c(&folder, "libOpenCL.so", &format!("{VENDOR} void clImportMemoryARM() {{}}"), &["-shared"]);
+    let opens = compile_c(&folder, "opens", OPENS, &[]).unwrap();
+    assert_eq!(printed(setup.output(opens, ["libOpenCL.so", "clImportMemoryARM"])), "clImportMemoryARM\n");
+}
+
+#[test]
+fn a_layer_may_call_it_while_the_loader_starts() {
+    const LAYER: &str = r#"
+        #define CL_TARGET_OPENCL_VERSION 300
+        #include <CL/cl_icd.h>
+        #include <stdio.h>
+        static cl_icd_dispatch hooks;
+        int clGetLayerInfo(int name, size_t size, int *version, size_t *needed) {
+            return name == 0x4240 ? *version = 100, CL_SUCCESS : CL_INVALID_VALUE;
+        }
+        int clInitLayer(int slots, cl_icd_dispatch *next, int *hooked, cl_icd_dispatch **table) {
+            cl_platform_id platform;
+            cl_device_id device;
+            next->clGetPlatformIDs(1, &platform, NULL);
+            printf("layer %d, ", clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+            return *hooked = sizeof hooks / sizeof(void *), *table = &hooks, CL_SUCCESS;
+        }
+        int clInitLayerWithProperties(int slots, void *next, int *hooked, void *table, void *properties) {
+            return clInitLayer(slots, next, hooked, table);
+        }"#;
+    let folder = TempDir::new().unwrap();
+    let Some(program) = compile_c(&folder, "newer", NEWER, &[LINKED]) else { return };
+    let Some(setup) = test_driver("version=1.2").with_loader(Loader::Khronos) else { return };
+    let layer = compile_c(&folder, "layer.so", LAYER, &["-shared"]).unwrap();
+    let setup = preloaded(setup).env("OPENCL_LAYERS", layer).env("OPENCL_LIBRARY", Loader::Khronos.library());
+    assert_eq!(printed(run(&setup, &program)), format!("layer 0, {GUARDED}"));
+}

@@ -4,7 +4,7 @@ use crate::{drop_in, preloaded};
 use opencl_sys::*;
 use std::fs;
 use std::ptr::{null, null_mut};
-use test_support::{on_each, test_driver, with_each_loader};
+use test_support::{Runtime, Setup, on_each, test_driver, with_each_loader};
 
 #[test]
 fn it_works_preloaded_and_as_the_named_library() {
@@ -21,4 +21,19 @@ fn it_works_preloaded_and_as_the_named_library() {
         assert_eq!(status, CL_INVALID_OPERATION);
         assert!(fs::read_to_string("/proc/self/maps").unwrap().contains("libguarded_opencl.so"));
     });
+}
+
+/// Oclgrind's slots past 1.2 take the first symbol of their name, which is then the drop-in library's.
+#[test]
+fn it_keeps_a_drivers_functions_that_the_drop_in_library_displaces() {
+    on_each(
+        Setup::each(&[Runtime::Oclgrind]).into_iter().flat_map(|plain| [plain.clone(), preloaded(plain)]),
+        |_| unsafe {
+            let mut platform = null_mut();
+            check!(clGetPlatformIDs(1, &mut platform, null_mut())).unwrap();
+            for function in [Function::clCloneKernel, Function::clCreateCommandQueueWithProperties] {
+                assert!(supports(platform, function) && !is_emulated(platform, function), "{function:?}");
+            }
+        },
+    );
 }
