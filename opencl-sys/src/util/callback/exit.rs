@@ -54,6 +54,7 @@ pub fn install_handlers() {
     let _ = END_OF_THREAD.try_with(|_| {});
 }
 
+#[cfg_attr(windows, expect(dead_code))]
 extern "C" fn leave_the_drivers() {
     if IS_EXITING.swap(true, SeqCst) || PROCESS.load(SeqCst) != process::id() || IS_CALLING.get() {
         return;
