@@ -207,7 +207,14 @@ impl Objects {
     }
 
     fn adopt(&self, handle: Handle, kind: Kind) -> Result<(), Flaw> {
-        self.expect_unseen(kind);
+        // Its owners are unknown, so any of their kind may be alive through it.
+        let owners: &[Object] = match kind {
+            Kind::Allocation | Kind::Handle(Object::Platform | Object::Device) => &[],
+            Kind::Handle(Object::Event) => &[Object::Queue, Object::Context],
+            Kind::Handle(Object::Kernel) => &[Object::Program, Object::Context],
+            Kind::Handle(_) => &[Object::Context],
+        };
+        owners.iter().map(|owner| Kind::Handle(*owner)).chain([kind]).for_each(|kind| self.expect_unseen(kind));
         self.add(handle, Record::new(kind, Tenure::Unseen, None));
         Ok(())
     }

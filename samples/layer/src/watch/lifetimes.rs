@@ -56,7 +56,8 @@ unsafe fn release(session: &Session, call: &mut Call) {
         Ok(death) => death,
         Err(flaw) => {
             let parameter = call.parameter(0);
-            if !complaint::refuse(session, call, parameter.invalid, explain::flaw(parameter.name, handle, kind, flaw)) {
+            let cause = explain::flaw(parameter.name, handle, kind, flaw);
+            if call.is_doubted || !complaint::refuse(session, call, parameter.invalid, cause) {
                 call.forward();
             }
             return;

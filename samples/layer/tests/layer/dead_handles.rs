@@ -152,7 +152,7 @@ fn a_number_that_equals_a_dead_handle_is_still_a_number() {
 #[test]
 fn children_keep_their_parents_alive() {
     // Intel's driver turns such handles down by itself.
-    for setup in Setup::each(&[Runtime::Pocl, Runtime::Oclgrind]) {
+    for setup in Setup::each(&[Runtime::Pocl, Runtime::Oclgrind, Runtime::Nvidia]) {
         output(setup, |_| unsafe {
             let lab @ Lab { context, .. } = Lab::open();
             let (program, buffer) = (lab.program(), lab.buffer(4096));
@@ -271,6 +271,19 @@ fn an_object_made_behind_the_layer_is_not_refused_at_a_dead_one_s_address() {
 }
 
 #[test]
+fn an_object_made_behind_the_layer_keeps_its_context_alive() {
+    for setup in Setup::each(&[Runtime::Pocl]) {
+        is_not_accused(setup, |_| unsafe {
+            let lab @ Lab { context, .. } = Lab::open();
+            let buffer = driver(context).clCreateBuffer.unwrap()(context, 0, 4, null_mut(), null_mut());
+            lab.close();
+            assert_eq!(clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, 0, null_mut(), &mut 0), CL_SUCCESS);
+            assert_eq!([clRetainContext(context), clReleaseContext(context), clReleaseMemObject(buffer)], [0; 3]);
+        });
+    }
+}
+
+#[test]
 fn refusing_can_be_turned_off() {
     output(test_driver("").env("TRACE_LAYER_REFUSE", "0"), |lab| unsafe {
         let buffer = lab.buffer(4);
@@ -278,5 +291,6 @@ fn refusing_can_be_turned_off() {
         clReleaseMemObject(buffer);
         let (status, lines) = hear(|| lab.read(buffer, 0, &mut [0; 4]));
         assert!(status == CL_SUCCESS && lines[0].contains("should be refused with CL_INVALID_MEM_OBJECT"), "{lines:?}");
+        assert_eq!(hear(|| clReleaseMemObject(buffer)).1.len(), 1);
     });
 }

@@ -1,7 +1,7 @@
 //! Times on the device are reported, and the program notices nothing.
 
 use crate::lab::*;
-use crate::traced;
+use crate::{beside_tests, traced};
 use opencl_sys::*;
 use serde_json::Value;
 use std::ptr::{null, null_mut};
@@ -11,7 +11,7 @@ use test_support::{Runtime, Setup, Status};
 #[test]
 fn the_report_and_the_timeline_have_the_driver_s_own_times() {
     for setup in real_drivers() {
-        let file = format!("{}/{}.json", env!("CARGO_TARGET_TMPDIR"), setup.runtimes[0]);
+        let file = beside_tests(&format!("layer-{}.json", setup.runtimes[0]));
         let output = output(setup.env("TRACE_LAYER_TIMELINE", &file), |lab| unsafe {
             let ([scale, in_fours], buffer) = (lab.kernels([c"scale", c"in_fours"]), lab.buffer(4096));
             assert_eq!([set(scale, 0, buffer), set(scale, 1, 2.0_f32)], [0; 2]);

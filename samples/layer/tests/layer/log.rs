@@ -1,7 +1,7 @@
 //! The log shows each call in words.
 
 use crate::lab::*;
-use crate::{findings, traced};
+use crate::{beside_tests, findings, traced};
 use opencl_sys::*;
 use std::ptr::{null, null_mut};
 use test_support::{Setup, Status, test_driver};
@@ -101,7 +101,7 @@ fn a_user_s_text_stays_on_its_line() {
 
 #[test]
 fn the_call_in_progress_is_in_the_file_after_a_crash() {
-    let file = format!("{}/crash.log", env!("CARGO_TARGET_TMPDIR"));
+    let file = beside_tests("layer-crash.log");
     let setup = traced(logged(test_driver("fatal=clFlush"))).env("TRACE_LAYER_FILE", &file);
     let outcome = setup.outcome(|| unsafe {
         std::fs::write(&file, "").unwrap();

@@ -12,12 +12,18 @@ mod processes;
 mod reasons;
 mod reports;
 
+use std::path::PathBuf;
 use test_support::{Runtime, Setup, cdylib};
 
-/// CUDA's loader has no layers, so on NVIDIA's driver the library is preloaded.
+/// A run on the GPU may have CUDA's loader, which has no layers. Intel's runtime tries that way in on a CPU.
 fn traced(setup: Setup) -> Setup {
-    let variable = if setup.has(Runtime::Nvidia) { "LD_PRELOAD" } else { "OPENCL_LAYERS" };
-    setup.env(variable, cdylib("trace_layer"))
+    let preloads = Runtime::Nvidia.is_usable() || setup.has(Runtime::Intel);
+    setup.env(if preloads { "LD_PRELOAD" } else { "OPENCL_LAYERS" }, cdylib("trace_layer"))
+}
+
+/// A file that a test and its child processes agree on, also on another machine.
+fn beside_tests(name: &str) -> PathBuf {
+    std::env::current_exe().unwrap().with_file_name(name)
 }
 
 /// The calls and the failures that a report gives for `function`.
