@@ -1,6 +1,6 @@
 //! Gives each process a session of its own, and writes the report when the process ends.
 
-use crate::state::{Session, totals};
+use crate::state::Session;
 use crate::write::report;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
@@ -47,7 +47,7 @@ fn start() -> &'static Session {
 extern "C" fn forget_parent() {
     SESSION.store(null_mut(), SeqCst);
     IS_FORKED.store(true, SeqCst);
-    totals::forget_thread();
+    crate::state::totals::forget_thread();
 }
 
 extern "C" fn finish() {

@@ -16,7 +16,7 @@ pub struct Options {
 }
 
 /// By each thread, in one timed run.
-const CALLS: u32 = 1_000_000;
+const CALLS: u32 = 500_000;
 
 pub fn run(options: &Options) -> Result<()> {
     apt::install(&["ocl-icd-opencl-dev"])?;
@@ -69,12 +69,12 @@ pub fn run(options: &Options) -> Result<()> {
 
     let [Some(plain), _, Some(traced), _] = ways(&pocl) else { unreachable!("only Intel's may be missing") };
     let mut row = vec!["Added by the layer".to_owned()];
-    for buffers in [10_000, 1_000_000, 10_000_000] {
+    for buffers in [10_000, 1_000_000] {
         let [plain, traced] =
             medians([&plain, &traced], |setup| Ok(repeat(setup, &program, "buffer", 2 * buffers, 1)?.1))?;
         row.push(format!("{:+.1}", (traced - plain) / 1024.0));
     }
-    table::print(&["Peak MiB, after making and releasing buffers", "10,000", "1,000,000", "10,000,000"], [row]);
+    table::print(&["Peak MiB, after making and releasing buffers", "10,000", "1,000,000"], [row]);
     Ok(())
 }
 
