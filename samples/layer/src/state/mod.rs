@@ -6,6 +6,7 @@ pub mod objects;
 pub mod output;
 mod peek;
 pub mod record;
+mod records;
 pub mod settings;
 mod shards;
 pub mod sites;

@@ -5,17 +5,14 @@
 
 use super::peek::{Look, Tables};
 use super::record::{Kind, Record, Tenure};
-use super::shards::{All, Shards, spread};
+use super::records::{AllLocked, Records};
+use super::shards::spread;
 use super::sites::Site;
 use crate::call::Handle;
 use opencl_sys::facts::Object;
-use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
 use std::iter::successors;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-/// The dead that each shard remembers at least. Twice as many fit a table of 256 without its growing.
-const REMEMBERED: u32 = 48;
 const CACHE_BITS: u32 = 10;
 /// The longest chain is image, sub-buffer, buffer, context, and then sub-devices.
 const GENERATIONS: u32 = 8;
@@ -43,32 +40,10 @@ impl From<&Record> for History {
     }
 }
 
-#[derive(Default)]
-struct Shard {
-    /// A box tends to lie beside its object, and leaves the table small enough for the processor's cache.
-    records: FxHashMap<Handle, Box<Record>>,
-    deaths: u32,
-    next_sweep: usize,
-}
-
-impl Shard {
-    /// Drops the oldest dead whenever the shard has doubled, which keeps memory flat at a constant
-    /// cost for each object.
-    #[cold]
-    fn sweep(&mut self) {
-        let deaths = self.deaths;
-        self.records.retain(|_, record| {
-            let is_recent = deaths.wrapping_sub(record.died) < REMEMBERED;
-            record.is_held() || (record.tenure == Tenure::Counted && (is_recent || record.may_have_children()))
-        });
-        self.next_sweep = 2 * self.records.len().max(REMEMBERED as usize);
-    }
-}
-
 pub struct Objects {
-    shards: Shards<Shard>,
-    /// For each kind, handles that are known to be good, so that most checks take no lock. A slot is
-    /// written only under the lock of its handle's shard.
+    records: Records,
+    /// For each kind, handles that are known to be good, so that most checks take no lock. A handle is
+    /// put in or taken out only under its record's lock.
     cache: Box<[AtomicUsize]>,
     /// The same for root devices, whose references are not counted.
     root_devices: [AtomicUsize; 16],
@@ -82,7 +57,7 @@ impl Default for Objects {
         // The pages of the kinds that a program does not use are never touched.
         let zeros = Box::into_raw(vec![0_usize; Kind::COUNT << CACHE_BITS].into_boxed_slice());
         Self {
-            shards: Shards::default(),
+            records: Records::default(),
             // SAFETY: the two types are laid out alike.
             cache: unsafe { Box::from_raw(zeros as *mut [AtomicUsize]) },
             root_devices: Default::default(),
@@ -118,7 +93,7 @@ impl Objects {
     /// `body` holds a lock, so it must call neither the driver nor these methods.
     #[inline]
     pub fn with<R>(&self, handle: Handle, body: impl FnOnce(&mut Record) -> R) -> Option<R> {
-        self.shards.lock(handle).records.get_mut(&handle).map(|record| body(record))
+        self.records.lock(handle).get().map(body)
     }
 
     /// A program's or a queue's [`answers_unasked`](super::record::Details::answers_unasked). `find_out` is
@@ -133,21 +108,15 @@ impl Objects {
     /// Notes a handle that the driver has just given out.
     #[inline]
     pub fn add(&self, handle: Handle, new: Record) {
-        let mut shard = self.shards.lock(handle);
-        if shard.records.len() >= shard.next_sweep {
-            shard.sweep();
-        }
-        let (kind, tenure) = (new.kind, new.tenure);
-        match shard.records.entry(handle) {
-            Entry::Vacant(entry) => drop(entry.insert(Box::new(new))),
-            Entry::Occupied(entry) => match entry.into_mut() {
-                // A default device queue is handed out again, and two devices may use one address.
-                old if old.references > 0 && old.kind == kind => old.references += new.references,
-                old => {
-                    self.uncache(handle, old.kind);
-                    **old = new;
-                }
-            },
+        let (mut locked, kind, tenure) = (self.records.lock(handle), new.kind, new.tenure);
+        match locked.get() {
+            None => locked.insert(new),
+            // A default device queue is handed out again, and two devices may use one address.
+            Some(old) if old.references > 0 && old.kind == kind => old.references += new.references,
+            Some(old) => {
+                self.uncache(handle, old.kind);
+                *old = new;
+            }
         }
         self.slot(handle, kind).store(handle, Relaxed);
         if tenure == Tenure::Permanent && kind == Kind::Handle(Object::Device) {
@@ -238,9 +207,9 @@ impl Objects {
     }
 
     fn find_descendant(&self, handle: Handle) -> Option<Handle> {
-        let all = self.shards.lock_all();
-        let mut held = all.iter().flat_map(|shard| &shard.records).filter(|(_, record)| record.is_held());
-        held.find(|(_, record)| descends(&all, record, handle, GENERATIONS)).map(|(child, _)| *child)
+        let all = self.records.lock_all();
+        let keeper = all.iter().find(|(_, record)| record.is_held() && descends(&all, record, handle, GENERATIONS));
+        keeper.map(|(child, _)| child)
     }
 
     #[inline]
@@ -261,18 +230,20 @@ impl Objects {
         if self.is_root_device(handle, kind) {
             return Ok(None);
         }
-        let Shard { records, deaths, .. } = &mut *self.shards.lock(handle);
-        let Some(record) = records.get_mut(&handle).filter(|it| it.tenure == Tenure::Counted && it.kind == kind) else {
+        let mut locked = self.records.lock(handle);
+        let Some(record) = locked.get().filter(|it| it.tenure == Tenure::Counted && it.kind == kind) else {
             return Ok(None);
         };
-        record.references = record.references.checked_sub(1).ok_or_else(|| Flaw::NotHeld((&**record).into()))?;
+        record.references = record.references.checked_sub(1).ok_or_else(|| Flaw::NotHeld((&*record).into()))?;
         if record.references > 0 {
             return Ok(None);
         }
-        *deaths = deaths.wrapping_add(1);
-        (record.released, record.died) = (Some(site), *deaths);
+        let death = locked.count_death();
+        if let Some(record) = locked.get() {
+            (record.released, record.died) = (Some(site), death);
+        }
         self.uncache(handle, kind);
-        Ok(Some(*deaths))
+        Ok(Some(death))
     }
 
     /// Looks at an object that the driver has just been told to release. If its memory holds no object
@@ -286,14 +257,12 @@ impl Objects {
 
     /// What `body` makes of each object that the program still holds.
     pub fn live<R>(&self, body: impl Fn(Handle, &Record) -> R) -> Vec<R> {
-        let all = self.shards.lock_all();
-        let records = all.iter().flat_map(|shard| &shard.records);
-        records.filter(|(_, record)| record.references > 0).map(|(handle, record)| body(*handle, record)).collect()
+        let all = self.records.lock_all();
+        all.iter().filter(|(_, record)| record.references > 0).map(|(handle, record)| body(handle, record)).collect()
     }
 }
 
-fn descends(all: &All<Shard>, record: &Record, ancestor: Handle, generations: u32) -> bool {
-    let through =
-        |owner| all.of(owner).records.get(&owner).is_some_and(|it| descends(all, it, ancestor, generations - 1));
+fn descends(all: &AllLocked, record: &Record, ancestor: Handle, generations: u32) -> bool {
+    let through = |owner| all.get(owner).is_some_and(|it| descends(all, it, ancestor, generations - 1));
     generations > 0 && record.owners().any(|owner| owner == ancestor || through(owner))
 }
