@@ -28,7 +28,8 @@ pub fn sweep(platform: cl_platform_id) -> Vec<(Function, cl_int)> {
 
 pub fn sweep_all() {
     for platform in platforms() {
-        assert!(sweep(platform).contains(&(Function::clEnqueueNDRangeKernel, CL_SUCCESS)));
+        let statuses = sweep(platform);
+        assert!(statuses.contains(&(Function::clEnqueueNDRangeKernel, CL_SUCCESS)), "{statuses:?}");
     }
 }
 

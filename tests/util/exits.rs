@@ -1,6 +1,6 @@
 //! A process that exits with a live receiver, as under `process::exit` or with one in a static.
 
-use std::ffi::c_int;
+use std::ffi::{CString, c_int};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -85,16 +85,24 @@ unsafe fn build_until_exit(fixture: Fixture) {
 
 extern "C" fn expect_a_finished_build() {
     assert!(WAS_LET_GO.load(SeqCst), "exit went on while the compiler ran");
+    expect_its_message();
+    eventually(|| HEADER.lock().unwrap().take().is_some());
+}
+
+extern "C" fn expect_its_message() {
     let message = next(RECEIVER.lock().unwrap().as_ref().unwrap());
     let Kind::Built(build) = &message.kind else { panic!("{message:?}") };
     assert_eq!(build.result, Ok(()), "{}", build.log);
     // Releasing the program would call a driver that may be gone.
     mem::forget(message);
-    eventually(|| HEADER.lock().unwrap().take().is_some());
 }
 
+/// NVIDIA's compiler reads no pipe, so it has a test of its own.
 fn uncached_runtimes() -> impl Iterator<Item = Setup> {
-    Setup::each(Runtime::ALL).into_iter().map(|setup| setup.env("POCL_KERNEL_CACHE", "0"))
+    Setup::each(Runtime::ALL)
+        .into_iter()
+        .filter(|setup| !setup.has(Runtime::Nvidia))
+        .map(|setup| setup.env("POCL_KERNEL_CACHE", "0"))
 }
 
 #[test]
@@ -111,12 +119,27 @@ fn exit_on_the_main_thread_waits_for_a_build_before_any_handler() {
 
 #[test]
 fn exit_on_another_thread_waits_for_a_build_before_the_drivers_handlers() {
-    // NVIDIA loads its compiler during the build, and is safe only in the case above.
-    on_each(uncached_runtimes().filter(|setup| !setup.has(Runtime::Nvidia)), |_| unsafe {
+    on_each(uncached_runtimes(), |_| unsafe {
         assert_ne!(thread::current().name(), Some("main"));
         let fixture = Fixture::new();
         atexit(expect_a_finished_build);
         build_until_exit(fixture);
+    });
+}
+
+/// NVIDIA loads its compiler during the build, and is safe only if the main thread exits.
+#[test]
+fn exit_on_the_main_thread_waits_for_a_long_build_on_nvidia() {
+    let uncached = Setup::each(&[Runtime::Nvidia]).into_iter().map(|setup| setup.env("CUDA_CACHE_DISABLE", "1"));
+    on_each(uncached.map(without_default_threads), |_| unsafe {
+        env::remove_var("RUST_MIN_STACK");
+        let kernel = |n| format!("kernel void k{n}(global uint *v) {{ v[{n}] += v[v[0]] * {n}; }}\n");
+        let source = CString::new((0..500).map(kernel).collect::<String>()).unwrap();
+        let (sender, receiver) = channel();
+        sender.build(Fixture::new().program(&source), &[], c"", ()).unwrap();
+        assert!(receiver.recv_timeout(Duration::from_millis(100)).is_err(), "the build is over too soon");
+        *RECEIVER.lock().unwrap() = Some(receiver);
+        atexit(expect_its_message);
     });
 }
 

@@ -126,7 +126,9 @@ impl<'a> Arguments<'a> {
                 let kernel = fixture.kernel();
                 succeed!(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), (&raw const self.buffers[0]).cast()));
                 // Only the test driver's kernel has a second argument.
-                unsafe { clSetKernelArg(kernel, 1, 4, std::ptr::from_ref(&7_u32).cast()) };
+                if query!(cl_uint: clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS)) == 2 {
+                    succeed!(clSetKernelArg(kernel, 1, 4, std::ptr::from_ref(&7_u32).cast()));
+                }
                 kernel as u64
             }
             ("clSetUserEventStatus", "event") => create!(clCreateUserEvent(context)).unwrap_or(self.event) as u64,

@@ -1,4 +1,4 @@
-//! What all the calls on one platform share. The kernel is built only when a call needs it.
+//! What all the calls on one platform share. The program is built only when a call needs it.
 
 use std::cell::OnceCell;
 use std::ptr::null_mut;
@@ -9,20 +9,23 @@ use crate::session::Session;
 
 pub struct Fixture {
     pub session: Session,
-    kernel: OnceCell<cl_kernel>,
+    program: OnceCell<cl_program>,
 }
 
 impl Fixture {
     pub fn on(platform: cl_platform_id) -> Self {
-        Self { session: Session::on(platform), kernel: OnceCell::new() }
+        Self { session: Session::on(platform), program: OnceCell::new() }
     }
 
+    /// A new one, so that nothing that an earlier call set is left in it.
     pub fn kernel(&self) -> cl_kernel {
-        *self.kernel.get_or_init(|| self.session.kernel())
+        let mut kernel = null_mut();
+        succeed!(clCreateKernelsInProgram(self.program(), 1, &mut kernel, null_mut()));
+        kernel
     }
 
     pub fn program(&self) -> cl_program {
-        query!(cl_program: clGetKernelInfo(self.kernel(), CL_KERNEL_PROGRAM))
+        *self.program.get_or_init(|| query!(cl_program: clGetKernelInfo(self.session.kernel(), CL_KERNEL_PROGRAM)))
     }
 
     pub fn binary(&self) -> Vec<u8> {
