@@ -34,6 +34,7 @@ pages! {
     old_drivers: "old-drivers.md",
     extensions: "extensions.md",
     util: "util.md",
+    finding_bugs: "finding-bugs.md",
     migrating: "migrating.md",
     drivers_and_layers: "drivers-and-layers.md",
     targets: "targets.md",
