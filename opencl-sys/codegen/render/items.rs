@@ -30,13 +30,17 @@ pub fn definition(api: &Api, item: &Item) -> String {
         Kind::Struct(fields) => {
             // Addresses of functions compare unpredictably, and a union not at all.
             let comparable = fields.iter().all(|field| !field.ty.ends_with("_fn") && !is_opaque(api, &field.ty));
-            let derives = if comparable { ", PartialEq, Eq, Hash" } else { "" };
+            // A derived `Eq` has a function, which every build would compile.
+            let (derives, eq) = match comparable {
+                true => (", PartialEq, Hash", format!("impl Eq for {name} {{}}\n")),
+                false => ("", String::new()),
+            };
             let types = Vec::from_iter(fields.iter().map(|field| field.ty.as_str())).join(", ");
             let plain =
                 if is_plain_data(api, fields) { format!("plain_data!({name}: {types});\n") } else { String::new() };
             format!(
                 "#[repr(C)]\n#[derive(Clone, Copy, Debug{derives})]\n\
-                 pub struct {name} {{\n{}}}\nzeroed_by_default!({name});\n{plain}",
+                 pub struct {name} {{\n{}}}\n{eq}zeroed_by_default!({name});\n{plain}",
                 fields.iter().map(field).collect::<String>()
             )
         }

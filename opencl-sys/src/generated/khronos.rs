@@ -361,7 +361,7 @@ pub type cl_mutable_command_info_khr = cl_uint;
 /// Provisional extension
 /// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mutable_dispatch_arg_khr {
     /// The argument's position, from 0.
     pub arg_index: cl_uint,
@@ -370,6 +370,7 @@ pub struct cl_mutable_dispatch_arg_khr {
     /// A pointer to its value; for SVM, the address itself.
     pub arg_value: *const c_void,
 }
+impl Eq for cl_mutable_dispatch_arg_khr {}
 zeroed_by_default!(cl_mutable_dispatch_arg_khr);
 
 /// C's tag for [`cl_mutable_dispatch_arg_khr`].
@@ -383,7 +384,7 @@ pub type _cl_mutable_dispatch_arg_khr = cl_mutable_dispatch_arg_khr;
 /// Provisional extension
 /// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mutable_dispatch_exec_info_khr {
     /// One of [`cl_kernel_exec_info`].
     pub param_name: cl_uint,
@@ -392,6 +393,7 @@ pub struct cl_mutable_dispatch_exec_info_khr {
     /// A pointer to the value.
     pub param_value: *const c_void,
 }
+impl Eq for cl_mutable_dispatch_exec_info_khr {}
 zeroed_by_default!(cl_mutable_dispatch_exec_info_khr);
 
 /// C's tag for [`cl_mutable_dispatch_exec_info_khr`].
@@ -405,7 +407,7 @@ pub type _cl_mutable_dispatch_exec_info_khr = cl_mutable_dispatch_exec_info_khr;
 /// Provisional extension
 /// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mutable_dispatch_config_khr {
     /// The launch to change.
     pub command: cl_mutable_command_khr,
@@ -430,6 +432,7 @@ pub struct cl_mutable_dispatch_config_khr {
     /// The new local size in each dimension, or null to keep it.
     pub local_work_size: *const usize,
 }
+impl Eq for cl_mutable_dispatch_config_khr {}
 zeroed_by_default!(cl_mutable_dispatch_config_khr);
 
 /// C's tag for [`cl_mutable_dispatch_config_khr`].
@@ -1110,13 +1113,14 @@ pub type cl_version_khr = cl_uint;
 /// Extension [`cl_khr_extended_versioning`](CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME). The core's name is
 /// [`cl_name_version`].
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_name_version_khr {
     /// Its packed version.
     pub version: cl_version_khr,
     /// Its name, which ends in a NUL.
     pub name: [c_char; 64],
 }
+impl Eq for cl_name_version_khr {}
 zeroed_by_default!(cl_name_version_khr);
 plain_data!(cl_name_version_khr: cl_version_khr, [c_char; 64]);
 
@@ -1235,7 +1239,7 @@ pub const CL_DEVICE_NODE_MASK_KHR: cl_device_info = 0x106E;
 ///
 /// Extension [`cl_khr_pci_bus_info`](CL_KHR_PCI_BUS_INFO_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_device_pci_bus_info_khr {
     /// The domain's number.
     pub pci_domain: cl_uint,
@@ -1246,6 +1250,7 @@ pub struct cl_device_pci_bus_info_khr {
     /// The function's number in that device.
     pub pci_function: cl_uint,
 }
+impl Eq for cl_device_pci_bus_info_khr {}
 zeroed_by_default!(cl_device_pci_bus_info_khr);
 plain_data!(cl_device_pci_bus_info_khr: cl_uint, cl_uint, cl_uint, cl_uint);
 
@@ -1279,7 +1284,7 @@ pub type cl_device_integer_dot_product_capabilities_khr = cl_bitfield;
 /// Extension [`cl_khr_integer_dot_product`](CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_NAME). The core's name is
 /// [`cl_device_integer_dot_product_acceleration_properties`].
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_device_integer_dot_product_acceleration_properties_khr {
     /// That of two signed vectors.
     pub signed_accelerated: cl_bool,
@@ -1294,6 +1299,7 @@ pub struct cl_device_integer_dot_product_acceleration_properties_khr {
     /// That of a signed and an unsigned vector, added to a sum that saturates.
     pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
 }
+impl Eq for cl_device_integer_dot_product_acceleration_properties_khr {}
 zeroed_by_default!(cl_device_integer_dot_product_acceleration_properties_khr);
 plain_data!(cl_device_integer_dot_product_acceleration_properties_khr: cl_bool, cl_bool, cl_bool, cl_bool, cl_bool, cl_bool);
 

@@ -447,13 +447,14 @@ pub type cl_dx9_media_adapter_set_khr = cl_uint;
 ///
 /// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_dx9_surface_info_khr {
     /// The surface: an `IDirect3DSurface9`.
     pub resource: *mut c_void,
     /// The handle that it was created with, or null.
     pub shared_handle: *mut c_void,
 }
+impl Eq for cl_dx9_surface_info_khr {}
 zeroed_by_default!(cl_dx9_surface_info_khr);
 
 /// C's tag for [`cl_dx9_surface_info_khr`].

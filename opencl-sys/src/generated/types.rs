@@ -1385,13 +1385,14 @@ pub type cl_version = cl_uint;
 ///
 /// OpenCL 1.0.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_image_format {
     /// The channels, such as [`CL_RGBA`].
     pub image_channel_order: cl_channel_order,
     /// The type of each, such as [`CL_UNORM_INT8`].
     pub image_channel_data_type: cl_channel_type,
 }
+impl Eq for cl_image_format {}
 zeroed_by_default!(cl_image_format);
 plain_data!(cl_image_format: cl_channel_order, cl_channel_type);
 
@@ -1404,7 +1405,7 @@ pub type _cl_image_format = cl_image_format;
 ///
 /// OpenCL 1.2.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_image_desc {
     /// The kind of image, such as [`CL_MEM_OBJECT_IMAGE2D`].
     pub image_type: cl_mem_object_type,
@@ -1431,6 +1432,7 @@ pub struct cl_image_desc {
     /// buffer or 2D image for a 2D image; else null. C also names it `mem_object`.
     pub buffer: cl_mem,
 }
+impl Eq for cl_image_desc {}
 zeroed_by_default!(cl_image_desc);
 
 /// C's tag for [`cl_image_desc`].
@@ -1442,13 +1444,14 @@ pub type _cl_image_desc = cl_image_desc;
 ///
 /// OpenCL 1.1.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_buffer_region {
     /// Its offset in bytes, aligned to [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], which is in bits.
     pub origin: usize,
     /// Its length in bytes.
     pub size: usize,
 }
+impl Eq for cl_buffer_region {}
 zeroed_by_default!(cl_buffer_region);
 plain_data!(cl_buffer_region: usize, usize);
 
@@ -1461,13 +1464,14 @@ pub type _cl_buffer_region = cl_buffer_region;
 ///
 /// OpenCL 3.0.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_name_version {
     /// Its packed version.
     pub version: cl_version,
     /// Its name, which ends in a NUL.
     pub name: [c_char; 64],
 }
+impl Eq for cl_name_version {}
 zeroed_by_default!(cl_name_version);
 plain_data!(cl_name_version: cl_version, [c_char; 64]);
 
@@ -1492,7 +1496,7 @@ pub type cl_device_integer_dot_product_capabilities = cl_bitfield;
 ///
 /// OpenCL 3.1.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_device_integer_dot_product_acceleration_properties {
     /// That of two signed vectors.
     pub signed_accelerated: cl_bool,
@@ -1507,6 +1511,7 @@ pub struct cl_device_integer_dot_product_acceleration_properties {
     /// That of a signed and an unsigned vector, added to a sum that saturates.
     pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
 }
+impl Eq for cl_device_integer_dot_product_acceleration_properties {}
 zeroed_by_default!(cl_device_integer_dot_product_acceleration_properties);
 plain_data!(cl_device_integer_dot_product_acceleration_properties: cl_bool, cl_bool, cl_bool, cl_bool, cl_bool, cl_bool);
 

@@ -228,13 +228,14 @@ pub type cl_image_pitch_info_qcom = cl_uint;
 ///
 /// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mem_ext_host_ptr {
     /// Which structure this starts, such as [`CL_MEM_ION_HOST_PTR_QCOM`].
     pub allocation_type: cl_uint,
     /// How the host caches the memory, such as [`CL_MEM_HOST_WRITEBACK_QCOM`].
     pub host_cache_policy: cl_uint,
 }
+impl Eq for cl_mem_ext_host_ptr {}
 zeroed_by_default!(cl_mem_ext_host_ptr);
 plain_data!(cl_mem_ext_host_ptr: cl_uint, cl_uint);
 
@@ -309,7 +310,7 @@ pub const CL_MEM_HOST_IOCOHERENT_QCOM: cl_uint = 0x40A9;
 ///
 /// Extension [`cl_qcom_ion_host_ptr`](CL_QCOM_ION_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mem_ion_host_ptr {
     /// The common start, with [`CL_MEM_ION_HOST_PTR_QCOM`].
     pub ext_host_ptr: cl_mem_ext_host_ptr,
@@ -318,6 +319,7 @@ pub struct cl_mem_ion_host_ptr {
     /// Its address on the host.
     pub ion_hostptr: *mut c_void,
 }
+impl Eq for cl_mem_ion_host_ptr {}
 zeroed_by_default!(cl_mem_ion_host_ptr);
 
 /// C's tag for [`cl_mem_ion_host_ptr`].
@@ -334,13 +336,14 @@ pub const CL_MEM_ION_HOST_PTR_QCOM: cl_uint = 0x40A8;
 ///
 /// Extension [`cl_qcom_android_native_buffer_host_ptr`](CL_QCOM_ANDROID_NATIVE_BUFFER_HOST_PTR_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_mem_android_native_buffer_host_ptr {
     /// The common start, with [`CL_MEM_ANDROID_NATIVE_BUFFER_HOST_PTR_QCOM`].
     pub ext_host_ptr: cl_mem_ext_host_ptr,
     /// The buffer: an `ANativeWindowBuffer`.
     pub anb_ptr: *mut c_void,
 }
+impl Eq for cl_mem_android_native_buffer_host_ptr {}
 zeroed_by_default!(cl_mem_android_native_buffer_host_ptr);
 
 /// C's tag for [`cl_mem_android_native_buffer_host_ptr`].
@@ -1059,7 +1062,7 @@ pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 ///
 /// Extension [`cl_intel_motion_estimation`](CL_INTEL_MOTION_ESTIMATION_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_motion_estimation_desc_intel {
     /// The size of the blocks, such as [`CL_ME_MB_TYPE_16x16_INTEL`].
     pub mb_block_type: cl_uint,
@@ -1070,6 +1073,7 @@ pub struct cl_motion_estimation_desc_intel {
     /// How far to search, such as [`CL_ME_SEARCH_PATH_RADIUS_4_4_INTEL`].
     pub search_path_type: cl_uint,
 }
+impl Eq for cl_motion_estimation_desc_intel {}
 zeroed_by_default!(cl_motion_estimation_desc_intel);
 plain_data!(cl_motion_estimation_desc_intel: cl_uint, cl_uint, cl_uint, cl_uint);
 
@@ -2454,7 +2458,7 @@ pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
 ///
 /// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_queue_family_properties_intel {
     /// The properties that its queues can have.
     pub properties: cl_command_queue_properties,
@@ -2465,6 +2469,7 @@ pub struct cl_queue_family_properties_intel {
     /// Its name, which ends in a NUL.
     pub name: [c_char; 64],
 }
+impl Eq for cl_queue_family_properties_intel {}
 zeroed_by_default!(cl_queue_family_properties_intel);
 
 /// C's tag for [`cl_queue_family_properties_intel`].
@@ -2673,7 +2678,7 @@ pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
 ///
 /// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_amd_device_topology {
     /// [`CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD`] if the other fields hold.
     pub type_: cl_uint,
@@ -2686,6 +2691,7 @@ pub struct cl_amd_device_topology {
     /// The function's number in that device.
     pub function: cl_uchar,
 }
+impl Eq for cl_amd_device_topology {}
 zeroed_by_default!(cl_amd_device_topology);
 plain_data!(cl_amd_device_topology: cl_uint, [cl_uchar; 17], cl_uchar, cl_uchar, cl_uchar);
 
@@ -2867,7 +2873,7 @@ pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG: cl_queue_pro
 ///
 /// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct cl_kernel_allocation_info_intel {
     /// The range's start.
     pub base: *mut c_void,
@@ -2878,6 +2884,7 @@ pub struct cl_kernel_allocation_info_intel {
     /// The argument that it is, or -1 for the driver's own.
     pub arg_index: cl_int,
 }
+impl Eq for cl_kernel_allocation_info_intel {}
 zeroed_by_default!(cl_kernel_allocation_info_intel);
 
 /// C's tag for [`cl_kernel_allocation_info_intel`].
