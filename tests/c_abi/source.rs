@@ -28,6 +28,8 @@ impl Source {
                 }
                 Some("extension_list.rs") => source.extension_functions = listed(&text).collect(),
                 Some("origins.toml") => source.from_extensions = from_extensions(&text),
+                // The markers of `info` are no types of C.
+                Some("queries.rs") => {}
                 _ => source.add_items(&text),
             }
         }
