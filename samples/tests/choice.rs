@@ -73,6 +73,16 @@ fn a_cpu_beats_an_accelerator_that_has_no_compiler() {
 }
 
 #[test]
+fn the_basic_histogram_passes_over_devices_that_it_cannot_use() {
+    for options in ["", "fail=clGetDeviceInfo", "fail=clGetDeviceIDs"] {
+        let Some(setup) = beside_pocl(options) else { return };
+        assert_picks_pocl(&run(&setup.env("OCL_ICD_PLATFORM_SORT", "none"), &["histogram-basic"], 0).0);
+        let (_, stderr) = run(&test_driver(options), &["histogram-basic"], 1);
+        assert!(stderr.contains("no OpenCL device with a compiler"), "{stderr}");
+    }
+}
+
+#[test]
 fn a_step_goes_to_the_best_device_that_can_do_it() {
     let Some(setup) = beside_pocl("") else { return };
     let (stdout, _) = run(&setup, &["programs", "source", "built-in"], 0);

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use test_support::{Runtime, Setup};
 
-use crate::harness::{Bench, even_edges};
+use crate::harness::Bench;
 
 #[test]
 fn a_plain_run_prints_the_device_a_chart_and_the_verdict() {
@@ -34,7 +34,7 @@ fn the_summary_has_what_was_left_out_and_the_kernel_time() {
 fn random_values_are_uniform_and_follow_the_seed() {
     let Some(bench) = Bench::any_device() else { return };
     let plain = bench.csv("");
-    assert_eq!(plain.edges, even_edges(-100.0, 100.0, 100));
+    assert_eq!(plain.edges, Vec::from_iter((-50..=50).map(|i| format!("{}.0", 2 * i))));
     // Five standard deviations.
     assert!(plain.counts.iter().all(|count| count.abs_diff(10_486) < 510), "{plain:?}");
     assert_eq!(bench.csv(""), plain);

@@ -1,4 +1,4 @@
-//! Counts equal the definition, on every runtime, with both kernels and both transfers.
+//! Counts equal the definition: in every type, on every runtime, with every kernel and transfer.
 
 use std::iter::repeat_n;
 
@@ -7,7 +7,9 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use test_support::{Runtime, Setup};
 
-use crate::harness::{Bench, even_edges, expected_counts};
+use crate::cases::{Edges, awkward_values, check, random_edges};
+use crate::exact::{F32, F64, I32, I64, Type, U8, U16};
+use crate::harness::Bench;
 
 const METHODS: [&str; 4] = [
     "--kernel local --transfer lazy",
@@ -15,139 +17,102 @@ const METHODS: [&str; 4] = [
     "--kernel local --transfer explicit",
     "--kernel global --transfer lazy",
 ];
-const TINY: f32 = f32::from_bits(1);
 
-#[derive(Clone)]
-enum Edges {
-    Even(f64, f64, usize),
-    Given(Vec<f32>),
-}
-
-impl Edges {
-    fn list(&self) -> Vec<f32> {
-        match self {
-            &Self::Even(min, max, bins) => even_edges(min, max, bins),
-            Self::Given(edges) => edges.clone(),
+/// For each seed and each type, values on and next to random edges, and between them.
+fn check_random_cases(bench: &Bench, seeds: std::ops::Range<u64>, most_bins: usize) {
+    for (seed, (index, of)) in seeds.flat_map(|seed| Type::all().enumerate().map(move |of| (seed, of))) {
+        let rng = &mut Rng::seed_from_u64(seed << 8 | index as u64);
+        let mut edges = random_edges(rng, of, (seed + index as u64) % 2 == 0, most_bins);
+        let mut values = awkward_values(of, &edges.list(of, &[]), most_bins);
+        for _ in 0..rng.random_range(0..500) {
+            let [one, other] = [(); 2].map(|()| *values.choose(rng).unwrap());
+            values.extend([rng.random_range(of.ranks()), rng.random_range(one.min(other)..=one.max(other))]);
         }
+        if let (&Edges::Even(min, max, bins), true) = (&edges, rng.random_ratio(1, 3)) {
+            values.retain(|rank| (min..=max).contains(rank) || !of.finite_ranks().contains(rank));
+            edges = Edges::OfTheValues(bins);
+        }
+        check(
+            bench,
+            &format!("seed {seed}"),
+            of,
+            &edges,
+            &values,
+            ["--transfer lazy", "--transfer explicit"][index % 2],
+        );
     }
 }
 
-fn check(bench: &Bench, case: &str, edges: &Edges, values: &[f32], method: &str) {
-    bench.write_floats("values.npy", values);
-    let edge_options = match edges {
-        Edges::Even(min, max, bins) => format!("--min {min:e} --max {max:e} --bins {bins}"),
-        Edges::Given(edges) => {
-            bench.write_floats("edges.npy", edges);
-            "--edges edges.npy".into()
-        }
-    };
-    let context = format!("{}: {case}: {edge_options} {method}", bench.setup);
-    let (found, edges) = (bench.csv(&format!("--input values.npy {edge_options} {method}")), edges.list());
-    assert!(found.edges == edges, "{context}: other edges");
-    let expected = expected_counts(&edges, values);
-    if let Some(bin) = (0..expected.len()).find(|&bin| found.counts[bin] != expected[bin]) {
-        panic!("{context}: bin {bin} has {}, not {}", found.counts[bin], expected[bin]);
+fn check_hard_edges(bench: &Bench) {
+    let ordinary = Edges::even(F32, -100.0, 100.0, 100);
+    let (infinity, tiny) = (f64::INFINITY, f64::from(f32::from_bits(1)));
+    let hard = [
+        ("ordinary", ordinary.clone()),
+        ("a width that overflows", Edges::even(F32, -3.4e38, 3.4e38, 77)),
+        ("subnormal edges", Edges::even(F32, -1e-43, 1e-43, 50)),
+        ("more bins than floats", Edges::even(F32, 1e6, 1e6 + 1.0, 300)),
+        ("only infinite ends", Edges::floats(&[-infinity, 0.0, infinity])),
+        ("log-spaced", Edges::floats(&Vec::from_iter((-250..=250).map(|i| 1.3f64.powi(i))))),
+        ("repeated", Edges::floats(&[-infinity, -infinity, -1.0, -0.0, 0.0, tiny, 1.0, 1.0, 2.5, infinity])),
+    ];
+    for (case, edges) in hard {
+        check(bench, case, F32, &edges, &awkward_values(F32, &edges.list(F32, &[]), 1000), "");
     }
+    for method in METHODS {
+        check(bench, "ordinary", F32, &ordinary, &awkward_values(F32, &ordinary.list(F32, &[]), 101), method);
+    }
+    check(bench, "no values", F32, &ordinary, &[], "");
+    check(bench, "one value", F32, &ordinary, &[0], "");
 }
 
-/// The special floats, and the values on and next to the edges: all of them, up to `most`.
-fn awkward_values(edges: &[f32], most: usize) -> Vec<f32> {
-    let special = [0.0, TINY, f32::MIN_POSITIVE, f32::MAX, f32::INFINITY, f32::NAN, f32::from_bits(0x7f80_0001)];
-    let near = |edge: &f32| [-1, 0, 1].map(|step| f32::from_bits(edge.to_bits().wrapping_add_signed(step)));
-    let near_edges = edges.iter().step_by(edges.len().div_ceil(most)).flat_map(near);
-    special.into_iter().flat_map(|value| [value, -value]).chain(near_edges).collect()
-}
-
-fn log_spaced(low: f64, high: f64, bins: usize) -> Vec<f32> {
-    (0..=bins).map(|i| (low * (high / low).powf(i as f64 / bins as f64)) as f32).collect()
-}
-
-fn any_finite(rng: &mut Rng) -> f32 {
-    std::iter::repeat_with(|| f32::from_bits(rng.random())).find(|value| value.is_finite()).unwrap()
-}
-
-/// From subnormal to nearly overflowing, and from a few floats wide to all of them.
-fn random_range(rng: &mut Rng) -> (f64, f64) {
-    loop {
-        let one = if rng.random() { f64::from(any_finite(rng)) } else { rng.random_range(-1e3..1e3) };
-        let other = match rng.random_range(0..3) {
-            0 => f64::from(any_finite(rng)),
-            1 => one * rng.random_range(-2.0..2.0),
-            _ => one * (1.0 + 2f64.powf(rng.random_range(-23.0..0.0))),
+/// On a GPU these bin counts take counters of 32, 16, 10, 8 and 5 bits, and then sorting. The values
+/// wrap those counters and carry into their neighbours, fill the cache or miss it, and make runs.
+fn check_skewed_values(bench: &Bench, length: usize) {
+    let rng = &mut Rng::seed_from_u64(7);
+    let cases = [
+        (U8, 255),
+        (F32, 100),
+        (I32, 20_000),
+        (F32, 30_000),
+        (F64, 40_000),
+        (U16, 65_535),
+        (F32, 200_003),
+        (I64, 700_000),
+    ];
+    for (of, bins) in cases {
+        let edges = Edges::even(of, 0.0, bins as f64, bins);
+        let list = edges.list(of, &[]);
+        let mut ranks = vec![None; bins + 1];
+        let mut in_bin = |bin: usize| *ranks[bin].get_or_insert_with(|| of.rank_at(list[bin]));
+        let mut draw = |spread: f64, hot: usize| {
+            let bin =
+                |_| if rng.random_bool(spread) { rng.random_range(0..=bins) } else { 13 + rng.random_range(0..hot) };
+            Vec::from_iter((0..length).map(bin).map(&mut in_bin))
         };
-        if (other as f32).is_finite() && one as f32 != other as f32 {
-            return (one.min(other), one.max(other));
-        }
-    }
-}
+        let skewed = [draw(0.6, 11), draw(0.6, 1), awkward_values(of, &list, 100)].concat();
+        check(bench, "skewed", of, &edges, &skewed, "");
 
-fn random_edges(rng: &mut Rng, most_bins: usize) -> Edges {
-    let bins = (most_bins as f64).powf(rng.random()) as usize;
-    let (min, max) = random_range(rng);
-    let mut edges: Vec<f32> = match rng.random_range(0..7) {
-        0..3 => return Edges::Even(min, max, bins),
-        3 => (0..=bins).map(|_| rng.random_range(min..max) as f32).collect(),
-        4 => (0..=bins).map(|_| any_finite(rng)).collect(),
-        5 => log_spaced(min.abs().max(1e-44), max.abs().max(1e-44), bins),
-        _ => [even_edges(min, max, bins), vec![f32::NEG_INFINITY, f32::INFINITY]].concat(),
-    };
-    edges.sort_by(f32::total_cmp);
-    Edges::Given(edges)
-}
-
-fn check_random_cases(bench: &Bench, cases: u64, most_bins: usize) {
-    for seed in 0..cases {
-        let rng = &mut Rng::seed_from_u64(seed);
-        let edges = random_edges(rng, most_bins);
-        let list = edges.list();
-        let mut values = awkward_values(&list, most_bins);
-        for _ in 0..rng.random_range(0..1000) {
-            let [low, high] = [(); 2].map(|()| f64::from(*list.choose(rng).unwrap()));
-            values.extend([any_finite(rng), (low + (high - low) * rng.random::<f64>()) as f32]);
-        }
-        let method = if list.len() < 4000 { METHODS[seed as usize % 4] } else { "" };
-        check(bench, &format!("seed {seed}"), &edges, &values, method);
+        // Long runs, with the nearest value that is outside the run's bin in the midst of each.
+        let mut sorted = draw(0.02, 40);
+        sorted.sort();
+        let [first, next, beyond] = [0, 1, bins].map(|bin| of.rank_at(list[bin]));
+        let run = |value, intruder| repeat_n(value, length / 2).chain([intruder]).chain(repeat_n(value, length / 3));
+        let runs = run(first, next).chain(run(next, next - 1)).chain(run(beyond, beyond - 1));
+        check(bench, "constant and sorted", of, &edges, &Vec::from_iter(runs.chain(sorted)), "");
     }
+
+    // Every counter wraps, even one of 16 bits. Rarely is a value the same as one near it.
+    let (edges, turns) = (Edges::even(I32, 0.0, 20_000.0, 20_000), (0..3).cycle());
+    check(bench, "three busy bins", I32, &edges, &Vec::from_iter(turns.take(length.max(210_000))), "");
 }
 
 fn check_runtime(runtime: Runtime) {
     let Some(setup) = Setup::together(&[runtime]) else { return };
-    let bench = Bench::on(setup.env("OCLGRIND_DATA_RACES", "1"));
-    let ordinary = Edges::Even(-100.0, 100.0, 100);
-    for method in METHODS {
-        check(&bench, "ordinary", &ordinary, &awkward_values(&ordinary.list(), 101), method);
-    }
-
-    let infinity = f32::INFINITY;
-    let hard = [
-        ("a width that overflows", Edges::Even(-3.4e38, 3.4e38, 77)),
-        ("subnormal edges", Edges::Even(-1e-43, 1e-43, 50)),
-        ("more bins than floats", Edges::Even(1e6, 1e6 + 1.0, 300)),
-        ("only infinite ends", Edges::Given(vec![-infinity, 0.0, infinity])),
-        ("log-spaced", Edges::Given(log_spaced(1e-30, 1e30, 500))),
-        (
-            "infinite and repeated",
-            Edges::Given(vec![-infinity, -infinity, -1.0, -0.0, 0.0, TINY, 1.0, 1.0, 2.5, infinity]),
-        ),
-    ];
-    for ((case, edges), method) in hard.iter().zip(METHODS.iter().cycle()) {
-        check(&bench, case, edges, &awkward_values(&edges.list(), 1000), method);
-    }
-    check(&bench, "no values", &ordinary, &[], "");
-    check(&bench, "one value", &Edges::Even(0.0, 1.0, 1), &[0.0], "");
-
-    // The simulator runs about 100,000 values a second.
-    let scale = if runtime == Runtime::Oclgrind { 1 } else { 100 };
-    let many = Edges::Even(-7.0, 13.0, 200_003);
-    check(&bench, "too many bins for local memory", &many, &awkward_values(&many.list(), 3000 * scale), "");
-
-    // Long runs, with the nearest value that is outside the run's bin in the midst of each.
-    let run = |value, intruder| repeat_n(value, 20_001 * scale).chain([intruder]).chain(repeat_n(value, 9_000 * scale));
-    let runs: Vec<f32> = run(1.0, 2.0).chain(run(-0.0, -TINY)).chain(run(100.0, f32::NAN)).collect();
-    check(&bench, "runs", &ordinary, &runs, METHODS[0]);
-    check(&bench, "runs", &ordinary, &runs, METHODS[1]);
-
-    check_random_cases(&bench, 4, 1000);
+    // The simulator gets the local memory of a GPU. It runs about 100,000 values a second.
+    let bench = Bench::on(setup.env("OCLGRIND_DATA_RACES", "1").env("OCLGRIND_LOCAL_MEM_SIZE", "49152"));
+    check_hard_edges(&bench);
+    check_random_cases(&bench, 0..2, 300);
+    check_skewed_values(&bench, if runtime == Runtime::Oclgrind { 20_001 } else { 1_000_001 });
 }
 
 macro_rules! on_runtimes {
@@ -171,7 +136,20 @@ on_runtimes! {
 #[test]
 fn random_ranges_and_edges() {
     let Some(bench) = Bench::any_device() else { return };
-    check_random_cases(&bench, 60, 100_000);
+    check_random_cases(&bench, 2..8, 30_000);
+}
+
+#[test]
+fn small_work_groups_and_little_local_memory() {
+    let Some(setup) = Setup::together(&[Runtime::Oclgrind]) else { return };
+    for (group_size, local_bytes, bins) in
+        [(1, 32768, 100), (1, 1024, 9000), (3, 32768, 9000), (24, 20480, 90_000), (64, 8192, 90_000)]
+    {
+        let setup = setup.clone().env("OCLGRIND_DATA_RACES", "1").env("OCLGRIND_MAX_WGSIZE", group_size.to_string());
+        let bench = Bench::on(setup.env("OCLGRIND_LOCAL_MEM_SIZE", local_bytes.to_string()));
+        let edges = Edges::even(F32, -7.0, 13.0, bins);
+        check(&bench, "small", F32, &edges, &awkward_values(F32, &edges.list(F32, &[]), 1000), "");
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Writing inputs, running the program, and the definition of a histogram.
+//! Writing inputs and running the program.
 
 use std::fs;
 use std::process::Command;
@@ -21,7 +21,7 @@ pub struct Run {
 
 #[derive(Debug, PartialEq)]
 pub struct Histogram {
-    pub edges: Vec<f32>,
+    pub edges: Vec<String>,
     pub counts: Vec<u64>,
 }
 
@@ -59,8 +59,10 @@ impl Bench {
     /// where Oclgrind reports races and bad accesses.
     pub fn csv(&self, arguments: &str) -> Histogram {
         let run = self.run(&format!("{arguments} --csv --quiet"));
+        // Mesa 22.3 says this of arguments that are the same for every work-item.
+        let is_harmless = |line: &str| line.starts_with("MESA: warning: Treating load_kernel_arg in control flow");
         assert!(
-            run.code == Some(0) && run.stderr.is_empty(),
+            run.code == Some(0) && run.stderr.lines().all(is_harmless),
             "{}: {arguments}: {:?}\n{}",
             self.setup,
             run.code,
@@ -72,7 +74,7 @@ impl Bench {
         assert!(rows.windows(2).all(|pair| pair[0][1] == pair[1][0]), "a bin starts where the last ends");
         let edges = [rows[0][0]].into_iter().chain(rows.iter().map(|row| row[1]));
         Histogram {
-            edges: edges.map(|edge| edge.parse().unwrap()).collect(),
+            edges: edges.map(String::from).collect(),
             counts: rows.iter().map(|row| row[2].parse().unwrap()).collect(),
         }
     }
@@ -88,17 +90,4 @@ pub fn npy_with(version: u8, header: &str, data: &[u8]) -> Vec<u8> {
     let size = (8 + size_bytes + header.len() + 1).next_multiple_of(64) - 8 - size_bytes;
     let text = format!("{header:0$}\n", size - 1);
     [b"\x93NUMPY", &[version, 0][..], &size.to_le_bytes()[..size_bytes], text.as_bytes(), data].concat()
-}
-
-pub fn even_edges(min: f64, max: f64, bins: usize) -> Vec<f32> {
-    (0..=bins).map(|i| (min + (max - min) * i as f64 / bins as f64) as f32).collect()
-}
-
-/// The definition, by a method that the program does not use: sort, then walk along the edges.
-pub fn expected_counts(edges: &[f32], values: &[f32]) -> Vec<u64> {
-    let mut sorted: Vec<f32> = values.iter().copied().filter(|value| !value.is_nan()).collect();
-    sorted.sort_unstable_by(f32::total_cmp);
-    let mut rest = sorted.into_iter().peekable();
-    let take_below = |&edge: &f32| std::iter::from_fn(|| rest.next_if(|&value| value < edge)).count() as u64;
-    edges.iter().map(take_below).collect::<Vec<_>>().split_off(1)
 }

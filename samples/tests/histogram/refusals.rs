@@ -1,5 +1,8 @@
 //! Bad input gets one line that names the cause, and the right exit status.
 
+use std::io::Read;
+use std::process::Stdio;
+
 use test_support::{Runtime, Setup};
 
 use crate::harness::{Bench, npy, npy_with};
@@ -21,7 +24,7 @@ fn wrong_usage_needs_no_device() {
         ("--repeat 0", "--repeat"),
         ("--min 1 --max 1", "must be below"),
         ("--min 200", "must be below"),
-        ("--min 1 --max 1.000000001", "same 32-bit float"),
+        ("--min 1e-999999999", "too close to zero"),
         ("--min nan", "not a finite"),
         ("--min -inf", "not a finite"),
         ("--max 1e39", "not a finite"),
@@ -43,8 +46,10 @@ fn bad_files_need_no_device() {
         (good[..20].to_vec(), "truncated inside its header"),
         (npy("<f4", "(4294967296, 4294967296)", &[]), "truncated"),
         (Vec::new(), "not a .npy file"),
-        (b"1.5,2.5\n3.5,4.5\n".to_vec(), "not a .npy file"),
-        (b"PK\x03\x04 and the rest of an archive".to_vec(), "not a .npy file"),
+        (b"1.5,2.5\n3.5,4.5\n".to_vec(), "but text. Convert it in Python: numpy.save('data.npy', numpy.loadtxt("),
+        (b"PK\x03\x04 and the rest".to_vec(), "but an .npz archive. Convert it in Python: numpy.save("),
+        (b"\x89PNG\r\n\x1a\n\0".to_vec(), "but an image. Convert it in Python: numpy.save("),
+        (vec![0, 1, 2], "not a .npy file. Save the values with numpy.save"),
         (npy_with(1, "{'descr': ", &[]), "not a .npy file"),
         (npy("<U1", "(1,)", &[0; 4]), "not integers or floats"),
         (npy("<c8", "(1,)", &[0; 8]), "not integers or floats"),
@@ -73,6 +78,28 @@ fn bad_files_need_no_device() {
 }
 
 #[test]
+fn one_end_beyond_all_the_values() {
+    let bench = Bench::on(Setup::new());
+    bench.write_floats("a.npy", &[1.0, 2.5, f32::INFINITY]);
+    refuses(&bench, "--input a.npy --min 3", 2, "--min (3) is above the greatest value of a.npy, 2.5");
+    refuses(&bench, "--input a.npy --max 1", 2, "--max (1) is not above the least value of a.npy, 1.0");
+}
+
+#[test]
+fn a_file_that_shrinks() {
+    let Some(bench) = Bench::any_device() else { return };
+    bench.write_floats("a.npy", &[1.0, 2.0]);
+    // It has opened the file when it names the device, and then counts until the file is gone.
+    let mut command = bench.command("--input a.npy --repeat 4000000000");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 6]).unwrap();
+    bench.write("a.npy", &[]);
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "error: a.npy: the file shrank while it was being read\n");
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
 fn what_the_device_cannot_do() {
     let Some(bench) = Bench::any_device() else { return };
     refuses(&bench, "--platform 9", 1, "no platform 9");
@@ -89,9 +116,15 @@ fn without_opencl_it_says_what_to_install() {
 }
 
 #[test]
+fn clover_is_turned_down_before_its_compiler_can_abort() {
+    let Some(setup) = Setup::together(&[Runtime::Clover]) else { return };
+    refuses(&Bench::on(setup), "", 1, "Clover cannot compile atomics");
+}
+
+#[test]
 fn a_failed_build_shows_its_log() {
     let Some(setup) = Setup::together(&[Runtime::Pocl]) else { return };
-    let run = Bench::on(setup.env("POCL_EXTRA_BUILD_FLAGS", "-Dscratch_length=0")).run("");
+    let run = Bench::on(setup.env("POCL_EXTRA_BUILD_FLAGS", "-Dguide=0")).run("");
     assert_eq!(run.code, Some(1));
     let (_, log) = run.stderr.split_once("CL_BUILD_PROGRAM_FAILURE (-11). Build log:").expect(&run.stderr);
     assert!(log.contains("error"), "{log}");

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::builder::RangedU64ValueParser;
 use samples::DeviceOptions;
 
-use crate::edges::MOST_BINS;
+use crate::bins::Wanted;
 use crate::plan::{Kernel, Transfer};
 
 /// Counts values into bins on an OpenCL device. Bin i holds edges[i] <= value < edges[i + 1].
@@ -23,18 +22,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE.npy")]
     pub input: Option<PathBuf>,
 
-    /// Number of even bins
-    #[arg(short, long, default_value_t = 100, value_parser = RangedU64ValueParser::<usize>::new().range(1..=MOST_BINS as u64))]
-    pub bins: usize,
-    /// Lowest edge [default: -100, or a file's lowest finite value]
-    #[arg(long, allow_hyphen_values = true, value_parser = finite)]
-    pub min: Option<f64>,
-    /// Highest edge [default: 100, or just above a file's highest finite value]
-    #[arg(long, allow_hyphen_values = true, value_parser = finite)]
-    pub max: Option<f64>,
-    /// Take the edges from a NumPy array instead
-    #[arg(long, value_name = "FILE.npy", conflicts_with_all = ["bins", "min", "max"])]
-    pub edges: Option<PathBuf>,
+    #[command(flatten)]
+    pub bins: Wanted,
 
     /// Where the counters are; auto is local when the bins fit
     #[arg(long, default_value = "auto")]
@@ -61,9 +50,4 @@ pub struct Options {
 
     #[command(flatten)]
     pub device: DeviceOptions,
-}
-
-fn finite(text: &str) -> Result<f64, String> {
-    let number = text.parse::<f64>().map_err(|error| error.to_string())?;
-    if (number as f32).is_finite() { Ok(number) } else { Err("not a finite 32-bit float".into()) }
 }

@@ -7,7 +7,10 @@ use std::time::Duration;
 use console::Term;
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
+use crate::bins::Bins;
+use crate::data::Input;
 use crate::options::Options;
+use crate::rounds::Outcome;
 
 /// A bar over `length` values. It shows on a terminal, once the work has taken half a second.
 pub fn progress(options: &Options, task: &'static str, length: u64) -> ProgressBar {
@@ -34,32 +37,52 @@ pub fn say(options: &Options, line: impl Display) -> io::Result<()> {
     }
 }
 
+/// Prints the histogram and its summary.
+pub fn outcome(
+    options: &Options,
+    input: &Input,
+    bins: &dyn Bins,
+    method: impl Display,
+    outcome: &Outcome,
+) -> io::Result<()> {
+    let (length, counts) = (input.length(), &outcome.counts);
+    let left_out = length.saturating_sub(counts.iter().sum());
+    histogram(options, bins, counts)?;
+    say(options, format_args!("{length} values ({input}) in {} bins, {left_out} left out", counts.len()))?;
+    say(options, format_args!("method: {method}"))?;
+    say(options, format_args!("kernel time: {:.4} ms", outcome.kernel_time.as_secs_f64() * 1e3))?;
+    say(options, format_args!("total time: {:.4} ms", outcome.total_time.as_secs_f64() * 1e3))?;
+    if options.no_verify { Ok(()) } else { say(options, "Verification passed.") }
+}
+
 /// Prints the counts, as CSV or as a chart that fits the terminal.
-pub fn histogram(options: &Options, edges: &[f32], counts: &[u64]) -> io::Result<()> {
+fn histogram(options: &Options, bins: &dyn Bins, counts: &[u64]) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     if options.csv {
         writeln!(out, "lower,upper,count")?;
-        for (bin, count) in edges.windows(2).zip(counts) {
-            writeln!(out, "{:?},{:?},{count}", bin[0], bin[1])?;
+        let mut lower = bins.edge(0);
+        for (index, count) in counts.iter().enumerate() {
+            let upper = bins.edge(index + 1);
+            writeln!(out, "{lower},{upper},{count}")?;
+            lower = upper;
         }
     } else {
         let (height, width) = Term::stdout().size();
         // The summary and the prompt take eight lines.
         let rows = usize::from(height).saturating_sub(8).max(4);
-        chart(&mut out, edges, counts, rows, width.into())?;
+        chart(&mut out, bins, counts, rows, width.into())?;
     }
     out.flush()
 }
 
 /// Neighbouring bins share a row where there are too many. A bar shows the mean of its bins, so
 /// a row with fewer of them looks no emptier.
-fn chart(out: &mut impl Write, edges: &[f32], counts: &[u64], most_rows: usize, width: usize) -> io::Result<()> {
+fn chart(out: &mut impl Write, bins: &dyn Bins, counts: &[u64], most_rows: usize, width: usize) -> io::Result<()> {
     let least = counts.len().div_ceil(most_rows);
     let per_row = (least..2 * least).find(|bins| counts.len() % bins == 0).unwrap_or(least);
-    let row = |(index, bins): (usize, &[u64])| {
-        let (first, count) = (index * per_row, bins.iter().sum::<u64>());
-        let texts = [format!("{:?}", edges[first]), format!("{:?}", edges[first + bins.len()]), count.to_string()];
-        (texts, count as f64 / bins.len() as f64)
+    let row = |(index, counts): (usize, &[u64])| {
+        let (first, count) = (index * per_row, counts.iter().sum::<u64>());
+        ([bins.edge(first), bins.edge(first + counts.len()), count.to_string()], count as f64 / counts.len() as f64)
     };
     let rows: Vec<_> = counts.chunks(per_row).enumerate().map(row).collect();
     let widths = [0, 1, 2].map(|column| rows.iter().map(|(texts, _)| texts[column].len()).max().unwrap_or(0));
@@ -72,10 +95,4 @@ fn chart(out: &mut impl Write, edges: &[f32], counts: &[u64], most_rows: usize, 
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
-}
-
-/// The median, in milliseconds.
-pub fn median_ms(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    (times[(times.len() - 1) / 2] + times[times.len() / 2]).as_secs_f64() * 500.0
 }

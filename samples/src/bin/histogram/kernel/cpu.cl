@@ -1,0 +1,113 @@
+// Counting with one work-item for each core, whose counters are its own and need no atomics.
+
+#if LOCAL_COUNTS
+typedef local uint *Counters;
+#else
+typedef global uint *Counters;
+#endif
+
+#if BY_PATTERN
+// A value's bits are its slot, or those of two bytes together.
+INLINE void count_slice(Counters counters, uint slots, Guide guide, Slice slice)
+{
+    global const ulong *words = (global const ulong *)slice.start;
+    for (uint i = 0; i < slice.tiles * BATCH * 4; i++) {
+        ulong word = words[i];
+        UNROLL for (uint shift = 0; shift < 64; shift += VALUE_BITS)
+            counters[word >> shift & ((1 << VALUE_BITS) - 1)]++;
+    }
+}
+#else
+// Whether a search goes on is too random for a CPU to predict, so the unfinished ones wait in a
+// list. Short loops of independent work also let it overlap many cache misses.
+INLINE void find_slots(Guide guide, global const Words *batch, Search *found)
+{
+    uint unfinished[BATCH], length = 0;
+    for (uint v = 0; v < BATCH; v++) {
+        found[v] = guess(guide, batch[v]);
+        unfinished[length] = v;
+        length += any_bit(found[v].steps);
+    }
+    while (length != 0) {
+        uint kept = 0;
+        for (uint i = 0; i < length; i++) {
+            uint v = unfinished[i];
+            found[v] = narrow(guide, batch[v], found[v]);
+            unfinished[kept] = v;
+            kept += any_bit(found[v].steps);
+        }
+        length = kept;
+    }
+}
+
+// Additions that hit one counter at random moments stall a CPU. So the busy slot is counted in a
+// register, and its additions go to spare counters.
+INLINE void add_batch(Counters counters, const Search *found, int busy_slot, int first_spare)
+{
+    Ints hits = 0, spares = first_spare + (Ints)(0, 1, 2, 3, 4, 5, 6, 7);
+    for (uint v = 0; v < BATCH; v++, spares += 8) {
+        Ints is_busy = found[v].slots == busy_slot;
+        hits += is_busy;
+        // Lanes leave a vector register faster in pairs.
+        ulong4 pairs = as_ulong4(is_busy ? spares : found[v].slots);
+#define ADD(pair) counters[(uint)pairs.s##pair]++, counters[pairs.s##pair >> 32]++
+        ADD(0), ADD(1), ADD(2), ADD(3);
+    }
+    int4 four = hits.lo + hits.hi;
+    // A true lane is -1. Subtracting each at once would be the same, but Oclgrind 21.10 gets that wrong.
+    counters[busy_slot] -= four.x + four.y + four.z + four.w;
+}
+
+INLINE void count_slice(Counters counters, uint slots, Guide guide, Slice slice)
+{
+    int busy_slot = 0;
+    bool in_run = false;
+    for (global const Words *batch = slice.start; batch != slice.start + slice.tiles * BATCH; batch += BATCH) {
+        if (in_run) {
+            Run run = run_in(guide, busy_slot);
+            Ints left = 0;
+            UNROLL for (uint v = 0; v < BATCH; v++)
+                left |= leaves(guide, run, batch[v]);
+            if (!any_bit(left)) {
+                counters[busy_slot] += BATCH * 8;
+                continue;
+            }
+        }
+        Search found[BATCH];
+        find_slots(guide, batch, found);
+        // A slot that comes up twice close together becomes the busy one.
+        int last = found[BATCH - 1].slots.s7;
+        busy_slot = any_bit(found[BATCH - 2].slots == last) ? last : busy_slot;
+        in_run = !any_bit((found[0].slots ^ busy_slot) | (found[BATCH - 1].slots ^ busy_slot));
+        add_batch(counters, found, busy_slot, slots - BATCH * 8);
+    }
+}
+#endif
+
+// Fills one row of `counts` for each core.
+KERNEL(count)
+{
+    Guide guide = {map, bounds, cells};
+    global uint *row = counts + get_group_id(0) * slots;
+#if LOCAL_COUNTS
+    Counters counters = (Counters)memory;
+#else
+    Counters counters = row;
+#endif
+    for (uint slot = 0; slot < slots; slot++)
+        counters[slot] = 0;
+    count_slice(counters, slots, guide, own_slice(values, tiles));
+    for (uint slot = 0; LOCAL_COUNTS && slot < slots; slot++)
+        row[slot] = counters[slot];
+}
+
+// Sums the rows into the first. Each core takes a part of the slots.
+KERNEL(merge)
+{
+    uint rows = get_num_groups(0), part = (slots - 1) / rows + 1, start = get_group_id(0) * part;
+    for (uint row = 1; row < rows; row++) {
+        global const uint *other = counts + row * slots;
+        for (uint slot = start; slot < min(start + part, slots); slot++)
+            counts[slot] += other[slot];
+    }
+}

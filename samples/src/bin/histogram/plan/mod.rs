@@ -1,0 +1,143 @@
+//! The choice of kernels, transfer and launch sizes for one device and one histogram.
+
+mod cpu;
+mod gpu;
+
+use std::ffi::CStr;
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+
+use crate::data::{BLOCK, Kind};
+use crate::guide::{Guide, Keys, Search};
+
+/// The least and the most bytes of values in host memory at a time, which bounds the size of the process.
+const HOST_CHUNK: [usize; 2] = [1 << 26, 1 << 28];
+/// Bytes of values on a device with memory of its own.
+const DEVICE_CHUNK: usize = 1 << 30;
+/// Bytes in each of the two staging buffers of an explicit transfer.
+const PIECE: usize = 1 << 25;
+/// The tables of more edges than this outgrow a processor's first cache.
+const MANY_EDGES: usize = 1 << 13;
+
+/// Where a work-group keeps its counters.
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum Kernel {
+    Auto,
+    Local,
+    Global,
+}
+
+/// How values reach the device.
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum Transfer {
+    Auto,
+    Lazy,
+    Explicit,
+}
+
+/// What the plan needs to know about a device.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// A processor that runs a work-group as a loop on one core, and whose local memory is cache.
+    pub cpu_like: bool,
+    pub shares_host_memory: bool,
+    pub compute_units: usize,
+    pub group_size: usize,
+    pub local_bytes: usize,
+    pub buffer_bytes: usize,
+}
+
+impl Limits {
+    /// Words of local memory. Drivers keep a little for themselves.
+    fn local_words(&self) -> usize {
+        self.local_bytes.saturating_sub(256) / 4
+    }
+}
+
+/// The kernels for one kind of device, and what they need.
+pub struct Shape {
+    pub source: &'static [&'static str],
+    /// Each kernel's name and number of work-groups, in the order that they run.
+    pub launches: Vec<(&'static CStr, usize)>,
+    /// Work-items in a work-group.
+    pub group_size: usize,
+    /// The guide's slots, and some spare ones.
+    pub slots: usize,
+    /// Words of the counters in global memory, of local memory, and of sorted values.
+    pub counter_words: usize,
+    pub local_words: usize,
+    pub sorted_words: usize,
+    /// Bytes that a work-group loads at once. Every launch takes a whole number of tiles.
+    pub tile: usize,
+    /// Whether local memory holds all the counters, whatever the values.
+    local: bool,
+    definitions: Vec<(&'static str, usize)>,
+}
+
+/// How the histogram runs.
+pub struct Plan {
+    pub guide: Guide,
+    pub shape: Shape,
+    /// Whether the runtime moves the values, from a buffer made of host memory.
+    pub lazy: bool,
+    /// Bytes in one launch: too few to overflow the device's 32-bit counters.
+    pub chunk: usize,
+    /// Bytes in one explicit write.
+    pub piece: usize,
+}
+
+impl Plan {
+    pub fn new(limits: Limits, keys: Keys, length: u64, kernel: Kernel, transfer: Transfer) -> Result<Self> {
+        let (format, bins) = (keys.format, keys.bins);
+        let serial = limits.cpu_like || !gpu::is_possible(&limits);
+        let slots = if serial { cpu::slots(&limits, &keys) } else { gpu::slots(&limits, &keys) };
+        let guide = Guide { keys, slots };
+        let largest_table = (guide.slot_count() + (1 << 14)) * format.key_bits() as usize / 8;
+        ensure!(largest_table <= limits.buffer_bytes, "{bins} bins do not fit in the device's largest buffer");
+
+        let lazy = transfer == Transfer::Lazy || (transfer == Transfer::Auto && limits.shares_host_memory);
+        // Each launch clears and reads all the counters, so many of them need a long one.
+        let in_host_memory = (guide.slot_count() * 64).clamp(HOST_CHUNK[0], HOST_CHUNK[1]);
+        let longest = if lazy || limits.shares_host_memory { in_host_memory } else { DEVICE_CHUNK };
+        let longest = longest.min(limits.buffer_bytes) / BLOCK * BLOCK;
+        let chunk = length.saturating_mul(format.bytes() as u64).clamp(1, longest as u64) as usize;
+
+        let shape = if serial { cpu::shape } else { gpu::shape }(&limits, &guide, kernel, chunk);
+        ensure!(
+            shape.local || kernel != Kernel::Local,
+            "{} counters do not fit in the device's local memory; use --kernel global",
+            guide.slot_count()
+        );
+        let chunk = chunk.next_multiple_of(shape.tile);
+        Ok(Self { guide, shape, lazy, chunk, piece: chunk.min(PIECE) })
+    }
+
+    /// The definitions that the kernels' source needs.
+    pub fn build_options(&self) -> String {
+        let (guide, search) = (&self.guide, self.guide.search());
+        let common = [
+            ("VALUE_BITS", guide.value_bits()),
+            ("FLOAT", (guide.keys.format.kind == Kind::Float).into()),
+            ("BY_PATTERN", search.is_none().into()),
+            ("EVEN", search.is_none_or(Search::is_even).into()),
+            ("DOUBTFUL", search.is_some_and(|search| search.map().doubt != 0).into()),
+            ("LOGARITHMIC", search.is_some_and(Search::is_logarithmic).into()),
+            ("MANY_EDGES", (guide.keys.bins > MANY_EDGES).into()),
+            ("GROUP_SIZE", self.shape.group_size),
+            ("LOCAL_COUNTS", self.shape.local.into()),
+        ];
+        let options = common.iter().chain(&self.shape.definitions).map(|(name, value)| format!("-D {name}={value} "));
+        // PoCL prints its compiler's warnings, such as that a vector is wider than the processor's.
+        options.collect::<String>() + "-w"
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kernel = if self.shape.local { "local" } else { "global" };
+        let transfer = if self.lazy { "lazy" } else { "explicit" };
+        write!(f, "{kernel} kernel, {transfer} transfer")
+    }
+}
