@@ -59,7 +59,7 @@ static WAS_LET_GO: AtomicBool = AtomicBool::new(false);
 static HEADER: Mutex<Option<tempfile::TempDir>> = Mutex::new(None);
 static RECEIVER: Mutex<Option<Receiver<()>>> = Mutex::new(None);
 
-/// Starts a build that stays inside the compiler until well after this thread has called `exit`.
+/// Has another thread start a build, which stays inside the compiler until well after this one has called `exit`.
 unsafe fn build_until_exit(fixture: Fixture) {
     struct Exit;
     impl Drop for Exit {
@@ -70,7 +70,8 @@ unsafe fn build_until_exit(fixture: Fixture) {
     thread_local!(static EXIT: Exit = const { Exit });
 
     let (sender, receiver) = channel();
-    let build = HeldBuild::start(fixture, &sender);
+    let start = move || HeldBuild::start(fixture, &sender);
+    let build = thread::Builder::new().stack_size(1 << 20).spawn(start).unwrap().join().unwrap();
     *RECEIVER.lock().unwrap() = Some(receiver);
     // Made after the crate's own, so dropped before it.
     EXIT.with(|_| {});
@@ -153,5 +154,23 @@ fn the_end_of_a_thread_that_is_named_main_is_no_exit() {
         };
         thread::Builder::new().name("main".into()).spawn(build).unwrap().join().unwrap();
         build();
+    });
+}
+
+#[test]
+fn a_forked_child_does_not_wait_for_its_parents_builds() {
+    on_each(Setup::each(&[Runtime::Pocl]), |_| unsafe {
+        let (sender, receiver) = channel();
+        let build = HeldBuild::start(Fixture::new(), &sender);
+        let (child, mut status) = (libc::fork(), 0);
+        if child == 0 {
+            libc::alarm(10);
+            drop(receiver);
+            libc::_exit(0);
+        }
+        libc::waitpid(child, &mut status, 0);
+        let _header = build.let_go();
+        assert_eq!(status, 0);
+        assert!(matches!(next(&receiver).kind, Kind::Built(_)));
     });
 }

@@ -100,7 +100,7 @@ impl<T: Send + 'static> Sender<T> {
             let ended = exit::unless_exiting(&exit::BUILDS, || ManuallyDrop::into_inner(build).0());
             sender.post(tag, kind(ended.unwrap_or(Build { program: None, result, log: String::new() })));
         };
-        exit::install_handlers();
+        exit::install_handler();
         pool::submit(self.owner(), Box::new(job))?;
         if !self.has_receiver() {
             pool::wait_for(self.owner());

@@ -7,7 +7,7 @@ use std::sync::mpsc::{RecvError, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::{Kind, Message, Owner, dispatcher, lock, pool, shielded};
+use super::{Kind, Message, Owner, dispatcher, exit, lock, pool, shielded};
 
 /// A queue of messages, each with a tag of type `T` that says which registration it answers.
 pub fn channel<T: Send + 'static>() -> (Sender<T>, Receiver<T>) {
@@ -157,6 +157,10 @@ impl<T> Receiver<T> {
 
 impl<T> Drop for Receiver<T> {
     fn drop(&mut self) {
+        // The threads that it would wait for, and that may hold its locks, are the parent's.
+        if exit::is_forked() {
+            return mem::forget(self.0.clone());
+        }
         let mut state = lock(&self.0.state);
         state.has_receiver = false;
         let _dropped_last = (mem::take(&mut state.messages), state.hook.take(), state.waker.take());

@@ -52,7 +52,7 @@ impl<T: Send + 'static> Sender<T> {
                 self.post(tag, awaited.into_kind());
                 return Ok(());
             }
-            exit::install_handlers();
+            exit::install_handler();
             let (is_held, pending) = (awaited.held.is_some(), Mutex::new(Some((awaited, tag, self.clone()))));
             let user_data = dispatcher::add(Some(self.owner()), Arc::new(move |note| look(&pending, note)))?;
             if !self.has_receiver() {

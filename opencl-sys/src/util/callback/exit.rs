@@ -15,23 +15,31 @@ static PROCESS: AtomicU32 = AtomicU32::new(0);
 thread_local! {
     /// A driver may itself call `exit`.
     static IS_CALLING: Cell<bool> = const { Cell::new(false) };
-    static END_OF_THREAD: EndOfThread = const { EndOfThread };
 }
 
 /// A driver that loads its compiler during a build registers that compiler's destructors after our
-/// handler, so they run before it. The exiting thread's own destructors run before any of them.
-struct EndOfThread;
-
-impl Drop for EndOfThread {
-    fn drop(&mut self) {
-        // Only the main thread's end means an exit, and any thread may be named "main".
-        #[cfg(target_os = "linux")]
-        // SAFETY: it takes no argument and cannot fail.
-        if unsafe { libc::syscall(libc::SYS_gettid) } as u32 == process::id() {
+/// handler, so they run before it. The exiting thread's own destructors run before any of them. The
+/// main thread gets ours at start-up, since any thread may start the build.
+#[cfg(target_os = "linux")]
+#[used]
+// SAFETY: the section holds functions to call at start-up, and this one needs nothing set up.
+#[unsafe(link_section = ".init_array")]
+static WATCH_MAIN_THREAD: extern "C" fn() = {
+    struct EndOfThread;
+    impl Drop for EndOfThread {
+        fn drop(&mut self) {
             leave_the_drivers();
         }
     }
-}
+    thread_local!(static END_OF_THREAD: EndOfThread = const { EndOfThread });
+    extern "C" fn watch() {
+        // SAFETY: it takes no argument and cannot fail.
+        if unsafe { libc::syscall(libc::SYS_gettid) } as u32 == process::id() {
+            let _ = END_OF_THREAD.try_with(|_| {});
+        }
+    }
+    watch
+};
 
 /// Runs `call`, which must not panic, and has `exit` wait for it. `None` once that has begun.
 pub fn unless_exiting<R>(calls: &AtomicUsize, call: impl FnOnce() -> R) -> Option<R> {
@@ -45,18 +53,22 @@ pub fn unless_exiting<R>(calls: &AtomicUsize, call: impl FnOnce() -> R) -> Optio
 
 /// Call it once a driver is loaded: the last handler to be registered is the first to run.
 /// Windows needs none, since it ends the other threads before it tells the drivers.
-pub fn install_handlers() {
+pub fn install_handler() {
     #[cfg(unix)]
     if PROCESS.load(SeqCst) == 0 && PROCESS.swap(process::id(), SeqCst) == 0 {
         // SAFETY: the handler may run on any thread, and does not unwind.
         unsafe { libc::atexit(leave_the_drivers) };
     }
-    let _ = END_OF_THREAD.try_with(|_| {});
+}
+
+/// Whether this process was forked from one that had begun to await something.
+pub fn is_forked() -> bool {
+    ![0, process::id()].contains(&PROCESS.load(SeqCst))
 }
 
 #[cfg_attr(windows, expect(dead_code))]
 extern "C" fn leave_the_drivers() {
-    if IS_EXITING.swap(true, SeqCst) || PROCESS.load(SeqCst) != process::id() || IS_CALLING.get() {
+    if IS_EXITING.swap(true, SeqCst) || is_forked() || IS_CALLING.get() {
         return;
     }
     // A call may be stuck behind the thread that exits.
