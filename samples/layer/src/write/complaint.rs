@@ -5,6 +5,7 @@ use crate::call::Call;
 use crate::explain::{self, places};
 use crate::state::Session;
 use crate::state::sites::Stack;
+use opencl_sys::facts::Effect;
 use opencl_sys::*;
 
 /// For each function and status, so that a mistake in a loop does not bury the rest.
@@ -33,7 +34,10 @@ pub fn refuse(session: &Session, call: &mut Call, status: cl_int, cause: String)
 /// For a call that the driver failed.
 #[cold]
 pub unsafe fn failure(session: &Session, call: &Call) {
-    let Some(number) = (!is_probe(call)).then(|| count(session, call, call.status)).flatten() else { return };
+    let Some(number) = (!is_probe(call) && !releases_null(call)).then(|| count(session, call, call.status)).flatten()
+    else {
+        return;
+    };
     // With a bad handle let through, the layer's own queries could crash.
     let is_safe = !call.is_doubted;
     let (causes, log) =
@@ -60,6 +64,11 @@ fn is_probe(call: &Call) -> bool {
         }
         name => name.starts_with("clGet") || name.starts_with("clIcd"),
     }
+}
+
+/// Programs such as ffmpeg clean up that way on purpose, as with `free`.
+fn releases_null(call: &Call) -> bool {
+    call.function.facts.effect == Effect::Releases && call.number(0) == 0
 }
 
 /// Which complaint of its sort this is, unless there have been too many.

@@ -217,11 +217,12 @@ fn a_failed_build_and_an_unknown_kernel() {
 }
 
 #[test]
-fn a_query_that_probes_for_support_is_quiet() {
+fn a_query_that_probes_for_support_and_a_release_of_null_are_quiet() {
     for setup in real_drivers() {
         is_not_accused(setup, |lab| unsafe {
             assert_ne!(clGetDeviceInfo(lab.device, CL_DEVICE_BOARD_NAME_AMD, 0, null_mut(), &mut 0), CL_SUCCESS);
             assert_ne!(clGetDeviceIDs(lab.platform, CL_DEVICE_TYPE_CUSTOM, 0, null_mut(), &mut 0), CL_SUCCESS);
+            assert_eq!(clReleaseMemObject(null_mut()), CL_INVALID_MEM_OBJECT);
         });
     }
 }
