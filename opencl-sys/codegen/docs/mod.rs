@@ -132,9 +132,15 @@ fn in_words(ty: &str) -> String {
 pub fn table(api: &Api, title: &str, items: &[&Item]) -> Option<String> {
     let answered = items.iter().any(|item| api.query(item).is_some());
     let row = |item: &&Item| {
-        let answer = api.query(item).map(|(ty, _)| format!("`{ty}`")).unwrap_or_default();
+        let answer = api.query(item).map(|(ty, _)| match ty.strip_prefix("properties ") {
+            Some(element) => format!("`[{element}]`"),
+            None => format!("`{ty}`"),
+        });
+        let answer = answer.unwrap_or_default();
         let answer = if answered { format!(" {answer} |") } else { String::new() };
-        format!("\n| {} |{answer} {} |", item.name(), summary(api, item).unwrap_or_default())
+        let mut meaning = summary(api, item).unwrap_or_default();
+        meaning.extend(api.key(item).map(|(ty, _)| format!(" As a key, it is followed by {}.", in_words(ty))));
+        format!("\n| {} |{answer} {meaning} |", item.name())
     };
     let head = if answered { "| Name | Answer | Meaning |\n|---|---|---|" } else { "| Name | Meaning |\n|---|---|" };
     (!items.is_empty()).then(|| format!("# {title}\n\n{head}{}", items.iter().map(row).collect::<String>()))
@@ -150,7 +156,11 @@ pub fn extension(api: &Api, name: &str, origin: &str) -> String {
     if items.iter().any(|item| item.signature().is_some()) {
         let (module, page) = (module_of(name), registry::extension_page(name));
         let load = format!("[`ext::{module}::Functions::load`](crate::ext::{module}::Functions::load)");
-        paragraphs.push(format!("{load} gives a platform's table of its functions. [Specification]({page})"));
+        paragraphs.push(format!(
+            "{load} gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's \
+             platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. \
+             [Specification]({page})"
+        ));
     }
     paragraphs.extend(tables(api, &items));
     paragraphs.join("\n\n")

@@ -7,7 +7,7 @@ macro_rules! extension_doc {
 
 Extension `cl_khr_gl_sharing`.
 
-[`ext::khr_gl_sharing::Functions::load`](crate::ext::khr_gl_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
+[`ext::khr_gl_sharing::Functions::load`](crate::ext::khr_gl_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
 
 # Functions
 
@@ -43,11 +43,11 @@ Extension `cl_khr_gl_sharing`.
 | [`CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR`] |  | The properties name no OpenGL context that this platform can share with, as when it runs on another device. |
 | [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`] | `cl_device_id` | The device that runs the OpenGL context now. |
 | [`CL_DEVICES_FOR_GL_CONTEXT_KHR`] | `[cl_device_id]` | Every device that can share with the OpenGL context. |
-| [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. |
-| [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-| [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-| [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-| [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
+| [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. As a key, it is followed by a `*mut c_void`. |
+| [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+| [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+| [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+| [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. As a key, it is followed by a `*mut c_void`. |
 | [`CL_GL_OBJECT_BUFFER`] |  | An OpenGL buffer. |
 | [`CL_GL_OBJECT_TEXTURE2D`] |  | An OpenGL 2D texture. |
 | [`CL_GL_OBJECT_TEXTURE3D`] |  | An OpenGL 3D texture. |
@@ -303,7 +303,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores:
 
 Extension `cl_khr_gl_event`.
 
-[`ext::khr_gl_event::Functions::load`](crate::ext::khr_gl_event::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
+[`ext::khr_gl_event::Functions::load`](crate::ext::khr_gl_event::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
 
 # Functions
 
@@ -346,7 +346,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_intel_sharing_format_query_gl`.
 
-[`ext::intel_sharing_format_query_gl::Functions::load`](crate::ext::intel_sharing_format_query_gl::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_gl::Functions::load`](crate::ext::intel_sharing_format_query_gl::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -374,7 +374,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_egl_image`.
 
-[`ext::khr_egl_image::Functions::load`](crate::ext::khr_egl_image::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
+[`ext::khr_egl_image::Functions::load`](crate::ext::khr_egl_image::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
 
 # Functions
 
@@ -474,7 +474,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_egl_event`.
 
-[`ext::khr_egl_event::Functions::load`](crate::ext::khr_egl_event::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
+[`ext::khr_egl_event::Functions::load`](crate::ext::khr_egl_event::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
 
 # Functions
 
@@ -509,7 +509,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_khr_d3d10_sharing`.
 
-[`ext::khr_d3d10_sharing::Functions::load`](crate::ext::khr_d3d10_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
+[`ext::khr_d3d10_sharing::Functions::load`](crate::ext::khr_d3d10_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
 
 # Functions
 
@@ -541,7 +541,7 @@ Extension `cl_khr_d3d10_sharing`.
 | [`CL_D3D10_DXGI_ADAPTER_KHR`] |  | The object is an `IDXGIAdapter`. |
 | [`CL_PREFERRED_DEVICES_FOR_D3D10_KHR`] |  | Only the devices that share best. |
 | [`CL_ALL_DEVICES_FOR_D3D10_KHR`] |  | Every device that can share, even slowly. |
-| [`CL_CONTEXT_D3D10_DEVICE_KHR`] |  | The `ID3D10Device` to share with. |
+| [`CL_CONTEXT_D3D10_DEVICE_KHR`] |  | The `ID3D10Device` to share with. As a key, it is followed by a `*mut c_void`. |
 | [`CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D10_RESOURCE_MISC_SHARED` are faster to share. |
 | [`CL_MEM_D3D10_RESOURCE_KHR`] | `*mut c_void` | The `ID3D10Resource` that the object was made from. |
 | [`CL_IMAGE_D3D10_SUBRESOURCE_KHR`] | `cl_uint` | The subresource that the image was made from. |
@@ -676,7 +676,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_d3d10`.
 
-[`ext::intel_sharing_format_query_d3d10::Functions::load`](crate::ext::intel_sharing_format_query_d3d10::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_d3d10::Functions::load`](crate::ext::intel_sharing_format_query_d3d10::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -704,7 +704,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_d3d11_sharing`.
 
-[`ext::khr_d3d11_sharing::Functions::load`](crate::ext::khr_d3d11_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
+[`ext::khr_d3d11_sharing::Functions::load`](crate::ext::khr_d3d11_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
 
 # Functions
 
@@ -736,7 +736,7 @@ Extension `cl_khr_d3d11_sharing`.
 | [`CL_D3D11_DXGI_ADAPTER_KHR`] |  | The object is an `IDXGIAdapter`. |
 | [`CL_PREFERRED_DEVICES_FOR_D3D11_KHR`] |  | Only the devices that share best. |
 | [`CL_ALL_DEVICES_FOR_D3D11_KHR`] |  | Every device that can share, even slowly. |
-| [`CL_CONTEXT_D3D11_DEVICE_KHR`] |  | The `ID3D11Device` to share with. |
+| [`CL_CONTEXT_D3D11_DEVICE_KHR`] |  | The `ID3D11Device` to share with. As a key, it is followed by a `*mut c_void`. |
 | [`CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D11_RESOURCE_MISC_SHARED` are faster to share. |
 | [`CL_MEM_D3D11_RESOURCE_KHR`] | `*mut c_void` | The `ID3D11Resource` that the object was made from. |
 | [`CL_IMAGE_D3D11_SUBRESOURCE_KHR`] | `cl_uint` | The subresource that the image was made from. |
@@ -871,7 +871,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_d3d11`.
 
-[`ext::intel_sharing_format_query_d3d11::Functions::load`](crate::ext::intel_sharing_format_query_d3d11::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_d3d11::Functions::load`](crate::ext::intel_sharing_format_query_d3d11::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -899,7 +899,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_dx9_media_sharing`.
 
-[`ext::khr_dx9_media_sharing::Functions::load`](crate::ext::khr_dx9_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
+[`ext::khr_dx9_media_sharing::Functions::load`](crate::ext::khr_dx9_media_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
 
 # Functions
 
@@ -931,9 +931,9 @@ Extension `cl_khr_dx9_media_sharing`.
 | [`CL_ADAPTER_DXVA_KHR`] |  | The adapter is an `IDXVAHD_Device`. |
 | [`CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`] |  | Only the devices that share best. |
 | [`CL_ALL_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`] |  | Every device that can share, even slowly. |
-| [`CL_CONTEXT_ADAPTER_D3D9_KHR`] |  | The `IDirect3DDevice9` to share with. |
-| [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] |  | The `IDirect3DDevice9Ex` to share with. |
-| [`CL_CONTEXT_ADAPTER_DXVA_KHR`] |  | The `IDXVAHD_Device` to share with. |
+| [`CL_CONTEXT_ADAPTER_D3D9_KHR`] |  | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+| [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] |  | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+| [`CL_CONTEXT_ADAPTER_DXVA_KHR`] |  | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
 | [`CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR`] | `cl_dx9_media_adapter_type_khr` | The kind of adapter that the image's surface is from. |
 | [`CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR`] | `cl_dx9_surface_info_khr` | The surface that the image was made from. |
 | [`CL_IMAGE_DX9_MEDIA_PLANE_KHR`] | `cl_uint` | The plane that the image was made from. |
@@ -1027,7 +1027,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_dx9_media_sharing`.
 
-[`ext::intel_dx9_media_sharing::Functions::load`](crate::ext::intel_dx9_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
+[`ext::intel_dx9_media_sharing::Functions::load`](crate::ext::intel_dx9_media_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 
 # Functions
 
@@ -1058,9 +1058,9 @@ Extension `cl_intel_dx9_media_sharing`.
 | [`CL_DXVA_DEVICE_INTEL`] |  | The object is an `IDXVAHD_Device`. |
 | [`CL_PREFERRED_DEVICES_FOR_DX9_INTEL`] |  | Only the devices that share best. |
 | [`CL_ALL_DEVICES_FOR_DX9_INTEL`] |  | Every device that can share, even slowly. |
-| [`CL_CONTEXT_D3D9_DEVICE_INTEL`] |  | The `IDirect3DDevice9` to share with. |
-| [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] |  | The `IDirect3DDevice9Ex` to share with. |
-| [`CL_CONTEXT_DXVA_DEVICE_INTEL`] |  | The `IDXVAHD_Device` to share with. |
+| [`CL_CONTEXT_D3D9_DEVICE_INTEL`] |  | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+| [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] |  | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+| [`CL_CONTEXT_DXVA_DEVICE_INTEL`] |  | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
 | [`CL_MEM_DX9_RESOURCE_INTEL`] | `*mut c_void` | The `IDirect3DSurface9` that the image was made from. |
 | [`CL_MEM_DX9_SHARED_HANDLE_INTEL`] | `*mut c_void` | The shared handle that the image was made with. |
 | [`CL_IMAGE_DX9_PLANE_INTEL`] | `cl_uint` | The plane that the image was made from. |
@@ -1154,7 +1154,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_dx9`.
 
-[`ext::intel_sharing_format_query_dx9::Functions::load`](crate::ext::intel_sharing_format_query_dx9::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_dx9::Functions::load`](crate::ext::intel_sharing_format_query_dx9::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -1182,7 +1182,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_sharing_format_query_va_api`.
 
-[`ext::intel_sharing_format_query_va_api::Functions::load`](crate::ext::intel_sharing_format_query_va_api::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
+[`ext::intel_sharing_format_query_va_api::Functions::load`](crate::ext::intel_sharing_format_query_va_api::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 
 # Functions
 
@@ -1210,7 +1210,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_va_api_media_sharing`.
 
-[`ext::intel_va_api_media_sharing::Functions::load`](crate::ext::intel_va_api_media_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
+[`ext::intel_va_api_media_sharing::Functions::load`](crate::ext::intel_va_api_media_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 
 # Functions
 
@@ -1239,7 +1239,7 @@ Extension `cl_intel_va_api_media_sharing`.
 | [`CL_VA_API_DISPLAY_INTEL`] |  | The object is a `VADisplay`. |
 | [`CL_PREFERRED_DEVICES_FOR_VA_API_INTEL`] |  | Only the devices that share best. |
 | [`CL_ALL_DEVICES_FOR_VA_API_INTEL`] |  | Every device that can share, even slowly. |
-| [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] |  | The `VADisplay` to share with. |
+| [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] |  | The `VADisplay` to share with. As a key, it is followed by a `*mut c_void`. |
 | [`CL_MEM_VA_API_MEDIA_SURFACE_INTEL`] | `*mut c_void` | A pointer to the `VASurfaceID` that the image was made from. |
 | [`CL_IMAGE_VA_API_PLANE_INTEL`] | `cl_uint` | The plane that the image was made from. |
 | [`CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL`] |  | The command that takes this API's shared objects over. |
@@ -1331,7 +1331,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Provisional extension `cl_khr_command_buffer`.
 
-[`ext::khr_command_buffer::Functions::load`](crate::ext::khr_command_buffer::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
+[`ext::khr_command_buffer::Functions::load`](crate::ext::khr_command_buffer::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
 
 # Functions
 
@@ -1379,8 +1379,8 @@ Provisional extension `cl_khr_command_buffer`.
 | [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`] |  | Recorded kernels can call `printf`. |
 | [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`] |  | Recorded kernels can enqueue others. |
 | [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`] |  | A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`]. |
-| [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. |
-| [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be in use several times at once. |
+| [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. As a key, it is followed by a [`cl_command_buffer_flags_khr`]. |
+| [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be enqueued with nothing to order it after its earlier runs. |
 | [`CL_INVALID_COMMAND_BUFFER_KHR`] |  | The handle is no command buffer. |
 | [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`] |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
 | [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`] |  | The queue's properties do not suit the command buffer. |
@@ -1388,14 +1388,14 @@ Provisional extension `cl_khr_command_buffer`.
 | [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
 | [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
 | [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-| [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+| [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `[cl_command_buffer_properties_khr]` | The list that the command buffer was created with. |
 | [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
 | [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`] |  | It takes commands, and cannot be enqueued yet. |
 | [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`] |  | It can be enqueued. |
 | [`CL_COMMAND_COMMAND_BUFFER_KHR`] |  | The command of [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()). |"# };
     (clCreateCommandBufferKHR) => { r#"Creates a command buffer: commands that are recorded once, and enqueued many times.
 
-Record with calls such as [`clCommandNDRangeKernelKHR`](crate::ext::khr_command_buffer::Functions::clCommandNDRangeKernelKHR()), then call [`clFinalizeCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clFinalizeCommandBufferKHR()) and [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()).
+Record with calls such as [`clCommandNDRangeKernelKHR`](crate::ext::khr_command_buffer::Functions::clCommandNDRangeKernelKHR()), then call [`clFinalizeCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clFinalizeCommandBufferKHR()) and [`clEnqueueCommandBufferKHR`](crate::ext::khr_command_buffer::Functions::clEnqueueCommandBufferKHR()). Recording runs nothing, and the queue stays free for other commands. The queue that it runs on has all of [`CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`], and nothing beyond [`CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`].
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
 
@@ -1412,7 +1412,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among others:
 
 - [`CL_INVALID_COMMAND_QUEUE`]: an element of `queues` is no valid queue.
-- [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`]: a queue has a property that command buffers do not allow, or lacks one that they need.
+- [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`]: the devices cannot record on these queues together.
+- [`CL_INVALID_PROPERTY`]: a device lacks a property.
+- [`CL_INVALID_VALUE`]: `queues` is null, or their number is not allowed; a property is invalid or repeated.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clFinalizeCommandBufferKHR) => { r#"Ends a command buffer's recording, so that it can be enqueued.
@@ -1474,6 +1476,8 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `queues`: `num_queues` elements. May be null with a count of 0, for the queues that it was created with.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Each run waits for the earlier ones that are not complete, as it does in one in-order queue, unless the command buffer has [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`].
+- Each recorded command meets the conditions of its `clEnqueue` function, on every run.
 
 # Errors
 
@@ -1482,13 +1486,18 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_COMMAND_QUEUE`]: an element of `queues` is no valid queue.
 - [`CL_INVALID_COMMAND_BUFFER_KHR`]: `command_buffer` is no valid command buffer.
 - [`CL_INVALID_EVENT_WAIT_LIST`]: an element of `event_wait_list` is no valid event; the wait list is null and its count is not 0, or the reverse.
+- [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`]: a queue has a property that command buffers do not allow, or lacks one that they need.
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
-- [`CL_INVALID_OPERATION`]: it is not finalized.
+- [`CL_INVALID_DEVICE`]: a queue's device is not that of the queue which it replaces.
+- [`CL_INVALID_OPERATION`]: it is not finalized, or a launch still lacks an argument.
+- [`CL_INVALID_VALUE`]: `queues` and its count disagree, or their number is not that at its creation.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandBarrierWithWaitListKHR) => { r#"Records a barrier in a command buffer.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+With an empty list, it waits for every command recorded on its queue so far.
+
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
 
@@ -1496,9 +1505,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 
 - Each handle is of a live object.
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1512,7 +1521,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandCopyBufferKHR) => { r#"Records what [`clEnqueueCopyBuffer`](crate::clEnqueueCopyBuffer) does in a command buffer.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
 
@@ -1520,9 +1529,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 
 - Each handle is of a live object.
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1539,7 +1548,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 An origin is `[byte, row, slice]`, and stands for the offset `slice * slice_pitch + row * row_pitch + byte`. A row pitch of 0 means `region[0]`, and a slice pitch of 0 means `region[1]` times the row pitch.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
 
@@ -1550,9 +1559,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `src_origin`: 3 elements. Not null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. The width in bytes, the rows and the slices. None is 0: a 2D rectangle has 1 slice. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1570,7 +1579,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels. A dimension that the image lacks has origin 0 and extent 1, so a 2D rectangle is `[x, y, 0]` and `[width, height, 1]`. An array's layer is the first dimension that its images lack.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
 
@@ -1580,9 +1589,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1600,7 +1609,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels. A dimension that the image lacks has origin 0 and extent 1, so a 2D rectangle is `[x, y, 0]` and `[width, height, 1]`. An array's layer is the first dimension that its images lack.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
 
@@ -1611,9 +1620,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `src_origin`: 3 elements. Not null.
 - `dst_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1631,7 +1640,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels. A dimension that the image lacks has origin 0 and extent 1, so a 2D rectangle is `[x, y, 0]` and `[width, height, 1]`. An array's layer is the first dimension that its images lack.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
 
@@ -1641,9 +1650,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `src_origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1659,7 +1668,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandFillBufferKHR) => { r#"Records what [`clEnqueueFillBuffer`](crate::clEnqueueFillBuffer) does in a command buffer.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 - `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
@@ -1669,9 +1678,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - Each handle is of a live object.
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1688,7 +1697,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 An origin is `[x, y, z]` and a region is `[width, height, depth]`, all in pixels. A dimension that the image lacks has origin 0 and extent 1, so a 2D rectangle is `[x, y, 0]` and `[width, height, 1]`. An array's layer is the first dimension that its images lack.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
 
@@ -1699,9 +1708,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `fill_color`: Red, green, blue and alpha: four `i32` for a signed integer format, four `u32` for an unsigned one, and else four `f32`. For [`CL_DEPTH`], one `f32`. It is copied. Not null.
 - `origin`: 3 elements. Not null.
 - `region`: 3 elements. None is 0. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1717,7 +1726,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandNDRangeKernelKHR) => { r#"Records a kernel's launch in a command buffer, with the arguments that are set now.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 - `work_dim`: From 1 to [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`], which is usually 3.
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
@@ -1729,9 +1738,10 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `global_work_offset`: `work_dim` elements. The first global ID in each dimension. May be null for zeros, and must be on OpenCL 1.0.
 - `global_work_size`: `work_dim` elements. The number of work-items in each dimension. Not null.
 - `local_work_size`: `work_dim` elements. A work-group's size in each dimension. May be null to let the driver choose.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
+- The objects that are set as arguments stay live until the command buffer is released: it does not retain them.
 
 # Errors
 
@@ -1768,7 +1778,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandSVMMemcpyKHR) => { r#"Records what [`clEnqueueSVMMemcpy`](crate::clEnqueueSVMMemcpy) does in a command buffer.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
 
@@ -1778,9 +1788,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `dst_ptr`: Room for `size` bytes, whenever the command buffer runs. Not null.
 - `src_ptr`: `size` bytes, whenever the command buffer runs. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1794,7 +1804,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clCommandSVMMemFillKHR) => { r#"Records what [`clEnqueueSVMMemFill`](crate::clEnqueueSVMMemFill) does in a command buffer.
 
-- `command_queue`: May be null to use the command buffer's only queue.
+- `command_queue`: May be null to use the command buffer's only queue, and must be without [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 - `pattern_size`: 1, 2, 4, 8, 16, 32, 64 or 128.
 
 Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
@@ -1805,9 +1815,9 @@ Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_
 - `properties`: A list of [`cl_command_properties_khr`]: each key and its value, then 0. May be null.
 - `svm_ptr`: Room for `size` bytes in SVM, whenever the command buffer runs. Not null.
 - `pattern`: `pattern_size` bytes. They are copied. Not null.
-- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. Null exactly when the count is 0.
+- `sync_point_wait_list`: `num_sync_points_in_wait_list` elements. The command runs after these commands of the same buffer. With an in-order queue it also runs after the last one recorded. Null exactly when the count is 0.
 - `sync_point`: Room for one value. It receives the point that later commands can wait for. May be null.
-- `mutable_handle`: Room for one value. It receives a handle for changing the command, which only a kernel's can have. May be null.
+- `mutable_handle`: Room for one value. It receives a handle for changing the command. May be null and must be, except for a launch with [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 
 # Errors
 
@@ -1823,7 +1833,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Provisional extension `cl_khr_command_buffer_multi_device`.
 
-[`ext::khr_command_buffer_multi_device::Functions::load`](crate::ext::khr_command_buffer_multi_device::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
+[`ext::khr_command_buffer_multi_device::Functions::load`](crate::ext::khr_command_buffer_multi_device::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
 
 # Functions
 
@@ -1875,7 +1885,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
 
-[`ext::khr_command_buffer_mutable_dispatch::Functions::load`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
+[`ext::khr_command_buffer_mutable_dispatch::Functions::load`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
 
 # Functions
 
@@ -1903,7 +1913,7 @@ Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
 | [`CL_COMMAND_BUFFER_MUTABLE_KHR`] |  | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
 | [`CL_INVALID_MUTABLE_COMMAND_KHR`] |  | The handle is no mutable command of this command buffer. |
 | [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`] | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
-| [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. |
+| [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. As a key, it is followed by a [`cl_mutable_dispatch_fields_khr`]. |
 | [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`] |  | A launch's global offset can be changed. |
 | [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`] |  | A launch's global size can be changed. |
 | [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`] |  | A launch's local size can be changed. |
@@ -1912,15 +1922,15 @@ Provisional extension `cl_khr_command_buffer_mutable_dispatch`.
 | [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
 | [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
 | [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
-| [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+| [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `[cl_command_properties_khr]` | The list that the launch was recorded with. |
 | [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
 | [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
 | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
 | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`] | `[usize]` | The launch's global size in each dimension. |
 | [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`] | `[usize]` | The launch's local size in each dimension. |
 | [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`] |  | The structure is a [`cl_mutable_dispatch_config_khr`]. |
-| [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. |
-| [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. |
+| [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
+| [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
 | [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`] |  | No change will add work-groups. |
 | [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`] |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |"# };
     (clUpdateMutableCommandsKHR) => { r#"Changes the arguments or sizes of launches in a finalized, mutable command buffer.
@@ -1965,7 +1975,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_APPLE_SetMemObjectDestructor`.
 
-[`ext::apple_setmemobjectdestructor::Functions::load`](crate::ext::apple_setmemobjectdestructor::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_setmemobjectdestructor::Functions::load`](crate::ext::apple_setmemobjectdestructor::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -1997,7 +2007,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_APPLE_ContextLoggingFunctions`.
 
-[`ext::apple_contextloggingfunctions::Functions::load`](crate::ext::apple_contextloggingfunctions::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_contextloggingfunctions::Functions::load`](crate::ext::apple_contextloggingfunctions::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -2014,7 +2024,7 @@ Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_
 
 - `errstr`: NUL-terminated text. Not null.
 - `private_info`: `cb` bytes. May be null if `cb` is 0.
-- `user_data`: It is not used. May be null."# };
+- `user_data`: What the context was created with. May be null."# };
     (clLogMessagesToStdoutAPPLE) => { r#"Writes an error's message to standard output. It is a callback for [`clCreateContext`](crate::clCreateContext).
 
 Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
@@ -2023,7 +2033,7 @@ Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_
 
 - `errstr`: NUL-terminated text. Not null.
 - `private_info`: `cb` bytes. May be null if `cb` is 0.
-- `user_data`: It is not used. May be null."# };
+- `user_data`: What the context was created with. May be null."# };
     (clLogMessagesToStderrAPPLE) => { r#"Writes an error's message to standard error. It is a callback for [`clCreateContext`](crate::clCreateContext).
 
 Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
@@ -2032,12 +2042,12 @@ Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_
 
 - `errstr`: NUL-terminated text. Not null.
 - `private_info`: `cb` bytes. May be null if `cb` is 0.
-- `user_data`: It is not used. May be null."# };
+- `user_data`: What the context was created with. May be null."# };
     (khr_icd) => { r#"Drivers that a loader finds and calls, so that several can be installed at once.
 
 Extension `cl_khr_icd`.
 
-[`ext::khr_icd::Functions::load`](crate::ext::khr_icd::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
+[`ext::khr_icd::Functions::load`](crate::ext::khr_icd::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
 
 # Functions
 
@@ -2099,7 +2109,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_il_program`.
 
-[`ext::khr_il_program::Functions::load`](crate::ext::khr_il_program::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
+[`ext::khr_il_program::Functions::load`](crate::ext::khr_il_program::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
 
 # Functions
 
@@ -2139,13 +2149,13 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_khr_terminate_context`.
 
-[`ext::khr_terminate_context::Functions::load`](crate::ext::khr_terminate_context::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
+[`ext::khr_terminate_context::Functions::load`](crate::ext::khr_terminate_context::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) | Abandons all of a context's commands, after which its objects can only be released. |
+| [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) | Abandons all of a context's commands, after which its objects can only be queried, retained and released. |
 
 # Types
 
@@ -2158,10 +2168,10 @@ Extension `cl_khr_terminate_context`.
 | Name | Answer | Meaning |
 |---|---|---|
 | [`CL_DEVICE_TERMINATE_CAPABILITY_KHR`] | `cl_device_terminate_capability_khr` | What it can abandon. |
-| [`CL_CONTEXT_TERMINATE_KHR`] |  | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. |
+| [`CL_CONTEXT_TERMINATE_KHR`] |  | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. As a key, it is followed by a [`cl_bool`]. |
 | [`CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR`] |  | It can abandon a context. |
 | [`CL_CONTEXT_TERMINATED_KHR`] |  | The context has been ended by [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()). |"# };
-    (clTerminateContextKHR) => { r#"Abandons all of a context's commands, after which its objects can only be released.
+    (clTerminateContextKHR) => { r#"Abandons all of a context's commands, after which its objects can only be queried, retained and released.
 
 Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
 
@@ -2182,7 +2192,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_create_command_queue`.
 
-[`ext::khr_create_command_queue::Functions::load`](crate::ext::khr_create_command_queue::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
+[`ext::khr_create_command_queue::Functions::load`](crate::ext::khr_create_command_queue::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
 
 # Functions
 
@@ -2220,7 +2230,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_ext_device_fission`.
 
-[`ext::ext_device_fission::Functions::load`](crate::ext::ext_device_fission::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
+[`ext::ext_device_fission::Functions::load`](crate::ext::ext_device_fission::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 
 # Functions
 
@@ -2247,11 +2257,11 @@ Extension `cl_ext_device_fission`.
 | [`CL_DEVICE_PARTITION_TYPES_EXT`] | `[cl_device_partition_property_ext]` | The schemes by which it can be split. |
 | [`CL_DEVICE_AFFINITY_DOMAINS_EXT`] | `[cl_device_partition_property_ext]` | The domains along which it can be split. |
 | [`CL_DEVICE_REFERENCE_COUNT_EXT`] | `cl_uint` | The sub-device's references, for finding leaks. |
-| [`CL_DEVICE_PARTITION_STYLE_EXT`] | `properties cl_device_partition_property_ext` | The scheme that made this sub-device. |
-| [`CL_DEVICE_PARTITION_EQUALLY_EXT`] |  | Makes as many sub-devices as fit, each with this many compute units. |
-| [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] |  | Makes a sub-device for each count of compute units. |
-| [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] |  | Makes a sub-device of the compute units with these numbers. |
-| [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] |  | Makes a sub-device for each NUMA node or shared cache. |
+| [`CL_DEVICE_PARTITION_STYLE_EXT`] | `[cl_device_partition_property_ext]` | The scheme that made this sub-device. |
+| [`CL_DEVICE_PARTITION_EQUALLY_EXT`] |  | Makes as many sub-devices as fit, each with this many compute units. As a key, it is followed by a [`cl_uint`]. |
+| [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] |  | Makes a sub-device for each count of compute units. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`]. |
+| [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] |  | Makes a sub-device of the compute units with these numbers. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_EXT`]. |
+| [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] |  | Makes a sub-device for each NUMA node or shared cache. As a key, it is followed by a [`cl_device_partition_property_ext`]. |
 | [`CL_AFFINITY_DOMAIN_L1_CACHE_EXT`] |  | Compute units that share a level 1 cache. |
 | [`CL_AFFINITY_DOMAIN_L2_CACHE_EXT`] |  | Compute units that share a level 2 cache. |
 | [`CL_AFFINITY_DOMAIN_L3_CACHE_EXT`] |  | Compute units that share a level 3 cache. |
@@ -2301,7 +2311,7 @@ Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). [Refe
 - Each handle is of a live object.
 - `properties`: A list of [`cl_device_partition_property_ext`]: each key and its value, then 0. It holds one scheme, such as `[CL_DEVICE_PARTITION_EQUALLY_EXT, 2, 0]`. Not null.
 - `out_devices`: Room for `num_entries` elements. May be null to ask for the number and create none.
-- `num_devices`: Room for one value. It receives how many sub-devices the scheme makes. May be null.
+- `num_devices`: Room for one value. It receives how many sub-devices the scheme makes. May be null if `out_devices` is not.
 - The caller owns one reference to each new device, and gives it up with [`clReleaseDevice`](crate::clReleaseDevice).
 
 # Errors
@@ -2309,13 +2319,16 @@ Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME). [Refe
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_DEVICE`]: `in_device` is no valid device.
+- [`CL_DEVICE_PARTITION_FAILED_EXT`]: the device knows the scheme, but cannot be split that way.
+- [`CL_INVALID_PARTITION_COUNT_EXT`]: a count is 0, or they add up to more compute units than the device has.
+- [`CL_INVALID_PARTITION_NAME_EXT`]: the device has no compute unit of such a number.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (ext_migrate_memobject) => { r#"Moving memory objects between devices, before OpenCL 1.2.
 
 Extension `cl_ext_migrate_memobject`.
 
-[`ext::ext_migrate_memobject::Functions::load`](crate::ext::ext_migrate_memobject::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
+[`ext::ext_migrate_memobject::Functions::load`](crate::ext::ext_migrate_memobject::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
 
 # Functions
 
@@ -2366,13 +2379,13 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_qcom_ext_host_ptr`.
 
-[`ext::qcom_ext_host_ptr::Functions::load`](crate::ext::qcom_ext_host_ptr::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
+[`ext::qcom_ext_host_ptr::Functions::load`](crate::ext::qcom_ext_host_ptr::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the pitches that an image over ION or Android memory must have. |
+| [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the least pitches of an image with [`CL_MEM_EXT_HOST_PTR_QCOM`], and what they must be multiples of. |
 
 # Types
 
@@ -2394,9 +2407,9 @@ Extension `cl_qcom_ext_host_ptr`.
 | [`CL_MEM_HOST_WRITEBACK_QCOM`] |  | The host's cache policy for the memory: writeback. |
 | [`CL_MEM_HOST_WRITETHROUGH_QCOM`] |  | The host's cache policy for the memory: writethrough. |
 | [`CL_MEM_HOST_WRITE_COMBINING_QCOM`] |  | The host's cache policy for the memory: write combining. |"# };
-    (clGetDeviceImageInfoQCOM) => { r#"Tells the pitches that an image over ION or Android memory must have.
+    (clGetDeviceImageInfoQCOM) => { r#"Tells the least pitches of an image with [`CL_MEM_EXT_HOST_PTR_QCOM`], and what they must be multiples of.
 
-- `param_name`: One of [`cl_image_pitch_info_qcom`].
+- `param_name`: One of [`cl_image_pitch_info_qcom`]; or [`CL_IMAGE_ROW_PITCH`] or [`CL_IMAGE_SLICE_PITCH`], whose answer here is a [`cl_uint`].
 
 Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 
@@ -2419,14 +2432,14 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_use_gralloc_ptr`.
 
-[`ext::img_use_gralloc_ptr::Functions::load`](crate::ext::img_use_gralloc_ptr::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
+[`ext::img_use_gralloc_ptr::Functions::load`](crate::ext::img_use_gralloc_ptr::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Takes objects over Android's gralloc memory over, so that later commands may use them. |
-| [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands objects over Android's gralloc memory back. |
+| [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Acquires objects that lie in Android's gralloc memory, so that later commands may use them. |
+| [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands back objects that lie in Android's gralloc memory. |
 
 # Constants
 
@@ -2437,7 +2450,9 @@ Extension `cl_img_use_gralloc_ptr`.
 | [`CL_MEM_USE_GRALLOC_PTR_IMG`] | `host_ptr` is the handle of Android's gralloc memory. |
 | [`CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG`] | The command that takes this API's shared objects over. |
 | [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`] | The command that hands this API's shared objects back. |"# };
-    (clEnqueueAcquireGrallocObjectsIMG) => { r#"Takes objects over Android's gralloc memory over, so that later commands may use them.
+    (clEnqueueAcquireGrallocObjectsIMG) => { r#"Acquires objects that lie in Android's gralloc memory, so that later commands may use them.
+
+It returns at once; the command runs later.
 
 Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
@@ -2447,6 +2462,7 @@ Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME). [Re
 - `mem_objects`: `num_objects` elements. Null exactly when the count is 0.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Every use of the memory outside OpenCL is complete.
 
 # Errors
 
@@ -2458,7 +2474,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: `mem_objects` is null and `num_objects` is not 0, or the reverse.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueReleaseGrallocObjectsIMG) => { r#"Hands objects over Android's gralloc memory back.
+    (clEnqueueReleaseGrallocObjectsIMG) => { r#"Hands back objects that lie in Android's gralloc memory.
+
+It returns at once; the command runs later.
 
 Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 
@@ -2483,7 +2501,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_generate_mipmap`.
 
-[`ext::img_generate_mipmap::Functions::load`](crate::ext::img_generate_mipmap::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
+[`ext::img_generate_mipmap::Functions::load`](crate::ext::img_generate_mipmap::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 
 # Functions
 
@@ -2513,7 +2531,7 @@ Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME). [Re
 # Safety
 
 - Each handle is of a live object.
-- `array_region`: 2 elements: the range of layers. May be null and must be, unless the images are arrays.
+- `array_region`: 2 elements: the range of layers. Null exactly when the images are not arrays.
 - `mip_region`: 2 elements: the first and the last level. May be null for all levels.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
@@ -2532,7 +2550,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_subgroups`.
 
-[`ext::khr_subgroups::Functions::load`](crate::ext::khr_subgroups::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
+[`ext::khr_subgroups::Functions::load`](crate::ext::khr_subgroups::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
 
 # Functions
 
@@ -2573,7 +2591,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_suggested_local_work_size`.
 
-[`ext::khr_suggested_local_work_size::Functions::load`](crate::ext::khr_suggested_local_work_size::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
+[`ext::khr_suggested_local_work_size::Functions::load`](crate::ext::khr_suggested_local_work_size::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
 
 # Functions
 
@@ -2616,7 +2634,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_memory`.
 
-[`ext::khr_external_memory::Functions::load`](crate::ext::khr_external_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
+[`ext::khr_external_memory::Functions::load`](crate::ext::khr_external_memory::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
 
 # Functions
 
@@ -2638,7 +2656,7 @@ Extension `cl_khr_external_memory`.
 | [`CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory that all of its devices can import. |
 | [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory that it can import. |
 | [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory in which it takes images to lie row by row. |
-| [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] |  | The devices that can use the imported memory. |
+| [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] |  | The devices that can use the imported memory. As a key, it is followed by any number of [`cl_device_id`], then [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`]. |
 | [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`] |  | The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`]. |
 | [`CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR`] |  | The command of [`clEnqueueAcquireExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueAcquireExternalMemObjectsKHR()). |
 | [`CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR`] |  | The command of [`clEnqueueReleaseExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueReleaseExternalMemObjectsKHR()). |"# };
@@ -2654,6 +2672,7 @@ Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME). [Re
 - `mem_objects`: `num_mem_objects` elements. Null exactly when the count is 0.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Commands use imported memory only between its acquisition and its release, and the other API only outside them. The two alternate.
 
 # Errors
 
@@ -2676,6 +2695,7 @@ Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME). [Re
 - `mem_objects`: `num_mem_objects` elements. Null exactly when the count is 0.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Commands use imported memory only between its acquisition and its release, and the other API only outside them. The two alternate.
 
 # Errors
 
@@ -2690,7 +2710,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_semaphore`.
 
-[`ext::khr_external_semaphore::Functions::load`](crate::ext::khr_external_semaphore::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
+[`ext::khr_external_semaphore::Functions::load`](crate::ext::khr_external_semaphore::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
 
 # Functions
 
@@ -2713,12 +2733,12 @@ Extension `cl_khr_external_semaphore`.
 | [`CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that all of its devices can export. |
 | [`CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can import. |
 | [`CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can export. |
-| [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. |
+| [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. As a key, it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`]. |
 | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`] |  | The end of the kinds after [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`]. |
 | [`CL_SEMAPHORE_EXPORTABLE_KHR`] | `cl_bool` | Whether the semaphore can be exported. |"# };
     (clGetSemaphoreHandleForTypeKHR) => { r#"Exports a semaphore as a handle of the operating system, for another API.
 
-- `device`: May be null if the semaphore is for one device only.
+- `handle_type`: One of those that the semaphore was created with, in [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`].
 
 Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
 
@@ -2740,7 +2760,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_khr_external_semaphore_sync_fd`.
 
-[`ext::khr_external_semaphore_sync_fd::Functions::load`](crate::ext::khr_external_semaphore_sync_fd::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
+[`ext::khr_external_semaphore_sync_fd::Functions::load`](crate::ext::khr_external_semaphore_sync_fd::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
 
 # Functions
 
@@ -2758,7 +2778,7 @@ Extension `cl_khr_external_semaphore_sync_fd`.
 
 | Name | Meaning |
 |---|---|
-| [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. |"# };
+| [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |"# };
     (clReImportSemaphoreSyncFdKHR) => { r#"Gives a semaphore a new sync file descriptor to wait on, which the driver then owns.
 
 Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
@@ -2772,14 +2792,14 @@ Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_F
 
 It returns [`CL_SUCCESS`], or, among others:
 
-- [`CL_INVALID_SEMAPHORE_KHR`]: `sema_object` is no valid semaphore.
+- [`CL_INVALID_SEMAPHORE_KHR`]: `sema_object` is no valid semaphore; it was not created from a [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`].
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (khr_semaphore) => { r#"Semaphores: signals between queues that, unlike events, can be used again.
 
 Extension `cl_khr_semaphore`.
 
-[`ext::khr_semaphore::Functions::load`](crate::ext::khr_semaphore::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
+[`ext::khr_semaphore::Functions::load`](crate::ext::khr_semaphore::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
 
 # Functions
 
@@ -2810,10 +2830,10 @@ Extension `cl_khr_semaphore`.
 | [`CL_DEVICE_SEMAPHORE_TYPES_KHR`] | `[cl_semaphore_type_khr]` | The kinds of semaphore that it has. |
 | [`CL_SEMAPHORE_CONTEXT_KHR`] | `cl_context` | The semaphore's context. |
 | [`CL_SEMAPHORE_REFERENCE_COUNT_KHR`] | `cl_uint` | The semaphore's references, for finding leaks. |
-| [`CL_SEMAPHORE_PROPERTIES_KHR`] | `properties cl_semaphore_properties_khr` | The list that the semaphore was created with. |
+| [`CL_SEMAPHORE_PROPERTIES_KHR`] | `[cl_semaphore_properties_khr]` | The list that the semaphore was created with. |
 | [`CL_SEMAPHORE_PAYLOAD_KHR`] | `cl_semaphore_payload_khr` | The semaphore's value: 1 if a binary one is signalled. |
-| [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. |
-| [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. |
+| [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. As a key, it is followed by a [`cl_semaphore_type_khr`]. |
+| [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. As a key, it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. |
 | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`] |  | The end of the devices after [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`]. |
 | [`CL_COMMAND_SEMAPHORE_WAIT_KHR`] |  | The command of [`clEnqueueWaitSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueWaitSemaphoresKHR()). |
 | [`CL_COMMAND_SEMAPHORE_SIGNAL_KHR`] |  | The command of [`clEnqueueSignalSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueSignalSemaphoresKHR()). |
@@ -2825,7 +2845,7 @@ Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](htt
 # Safety
 
 - Each handle is of a live object.
-- `sema_props`: A list of [`cl_semaphore_properties_khr`]: each key and its value, then 0. It has [`CL_SEMAPHORE_TYPE_KHR`] at least. Not null.
+- `sema_props`: A list of [`cl_semaphore_properties_khr`]: each key and its value, then 0. It has [`CL_SEMAPHORE_TYPE_KHR`], and in a context of several devices [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] too. Not null.
 - `errcode_ret`: Room for one value. May be null.
 - The caller owns one reference to each new semaphore, and gives it up with [`clReleaseSemaphoreKHR`](crate::ext::khr_semaphore::Functions::clReleaseSemaphoreKHR()).
 
@@ -2840,7 +2860,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueWaitSemaphoresKHR) => { r#"Adds a command that completes when each semaphore is signalled, and resets the binary ones.
 
-It returns at once; the command runs later.
+The command runs later, but the call may block until each binary semaphore is ready for its next use.
 
 Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
 
@@ -2851,6 +2871,7 @@ Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](htt
 - `sema_payload_list`: `num_sema_objects` elements. A value for each semaphore that takes one. May be null if all are binary.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Signals and waits on a binary semaphore alternate.
 
 # Errors
 
@@ -2864,7 +2885,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueSignalSemaphoresKHR) => { r#"Adds a command that signals each semaphore.
 
-It returns at once; the command runs later.
+The command runs later, but the call may block until each binary semaphore is ready for its next use.
 
 Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
 
@@ -2875,6 +2896,7 @@ Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME). [Reference](htt
 - `sema_payload_list`: `num_sema_objects` elements. A value for each semaphore that takes one. May be null if all are binary.
 - `event_wait_list`: `num_events_in_wait_list` elements. The command starts after these events. The list is copied. Null exactly when the count is 0.
 - `event`: Room for one value. On success it receives a new event for the command, to be released with [`clReleaseEvent`](crate::clReleaseEvent). It does not point into the wait list. May be null.
+- Signals and waits on a binary semaphore alternate.
 
 # Errors
 
@@ -2941,7 +2963,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_arm_import_memory`.
 
-[`ext::arm_import_memory::Functions::load`](crate::ext::arm_import_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
+[`ext::arm_import_memory::Functions::load`](crate::ext::arm_import_memory::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 
 # Functions
 
@@ -2959,14 +2981,14 @@ Extension `cl_arm_import_memory`.
 
 | Name | Meaning |
 |---|---|
-| [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. |
+| [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. As a key, it is followed by a [`cl_import_properties_arm`]. |
 | [`CL_IMPORT_TYPE_HOST_ARM`] | The memory is the process's own. |
 | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] | The memory is a Linux `dma_buf`. |
-| [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. |
+| [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. As a key, it is followed by a [`cl_bool`]. |
 | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] | The memory is an `AHardwareBuffer`. |
-| [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. |
-| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. |
-| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |"# };
+| [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. As a key, it is followed by a [`cl_bool`]. |
+| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. As a key, it is followed by a [`cl_uint`]. |
+| [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. As a key, it is followed by a [`cl_uint`]. |"# };
     (clImportMemoryARM) => { r#"Creates a buffer over memory from elsewhere, with no copy.
 
 Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
@@ -2990,7 +3012,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_arm_shared_virtual_memory`.
 
-[`ext::arm_shared_virtual_memory::Functions::load`](crate::ext::arm_shared_virtual_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+[`ext::arm_shared_virtual_memory::Functions::load`](crate::ext::arm_shared_virtual_memory::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 
 # Functions
 
@@ -3230,7 +3252,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_accelerator`.
 
-[`ext::intel_accelerator::Functions::load`](crate::ext::intel_accelerator::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
+[`ext::intel_accelerator::Functions::load`](crate::ext::intel_accelerator::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 
 # Functions
 
@@ -3334,7 +3356,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_unified_shared_memory`.
 
-[`ext::intel_unified_shared_memory::Functions::load`](crate::ext::intel_unified_shared_memory::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+[`ext::intel_unified_shared_memory::Functions::load`](crate::ext::intel_unified_shared_memory::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 
 # Functions
 
@@ -3349,9 +3371,9 @@ Extension `cl_intel_unified_shared_memory`.
 | [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) | Sets a kernel's `global` or `constant` pointer to an address in unified shared memory. |
 | [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) | Fills `size` bytes of unified shared memory with copies of a pattern. |
 | [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) | Copies `size` bytes between any two of unified shared memory and host memory. |
-| [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of unified shared memory will be used. |
+| [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) will be used. |
 | [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) | Moves a range of shared memory to the queue's device, or to the host, ahead of its use. |
-| [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it. |
+| [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to `value`. The specification has only [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()). |
 
 # Types
 
@@ -3362,7 +3384,7 @@ Extension `cl_intel_unified_shared_memory`.
 | [`cl_mem_alloc_flags_intel`] | Hints for an allocation of unified shared memory, as bits. |
 | [`cl_mem_info_intel`] | A query of [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). |
 | [`cl_unified_shared_memory_type_intel`] | The kind of an allocation of unified shared memory. |
-| [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). Each device defines its own. |
+| [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). The specification defines none. |
 
 # Constants
 
@@ -3377,8 +3399,8 @@ Extension `cl_intel_unified_shared_memory`.
 | [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it. |
 | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  | The device can use it while the host or another device does. |
 | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it while the host or another device does. |
-| [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
-| [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Writes are combined, which makes the host's reads slow. |
+| [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. As a key, it is followed by a [`cl_mem_alloc_flags_intel`]. |
+| [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Asks for write-combined memory, which is faster for some uses and slower for others. |
 | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  | Shared memory should start on the device. |
 | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  | Shared memory should start on the host. |
 | [`CL_MEM_ALLOC_TYPE_INTEL`] | `cl_unified_shared_memory_type_intel` | The allocation's kind. |
@@ -3408,6 +3430,8 @@ Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTE
 - Each handle is of a live object.
 - `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The host and a device, or two devices, use the memory at the same time only with [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`]. Otherwise wait for the commands first, as with [`clFinish`](crate::clFinish).
+- A kernel that reaches it other than through an argument has been told so with [`clSetKernelExecInfo`](crate::clSetKernelExecInfo), as by [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`].
 - The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
@@ -3432,6 +3456,8 @@ Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTE
 - Each handle is of a live object.
 - `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The host and a device, or two devices, use the memory at the same time only with [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`]. Otherwise wait for the commands first, as with [`clFinish`](crate::clFinish).
+- A kernel that reaches it other than through an argument has been told so with [`clSetKernelExecInfo`](crate::clSetKernelExecInfo), as by [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`].
 - The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
@@ -3448,7 +3474,7 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clSharedMemAllocINTEL) => { r#"Allocates `size` bytes that move between the host and a device as they are used, and returns their address.
 
-The host uses them directly, with no mapping. Give them to a kernel with [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()).
+The host uses them directly, with no mapping. Give them to a kernel with [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()). [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`] tells whether a device has such memory.
 
 - `device`: May be null for memory that belongs to no one device.
 - `alignment`: A power of two in bytes, up to the size of the device's largest type. 0 means that size.
@@ -3460,6 +3486,8 @@ Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTE
 - Each handle is of a live object.
 - `properties`: A list of [`cl_mem_properties_intel`]: each key and its value, then 0. May be null.
 - `errcode_ret`: Room for one value. May be null.
+- The host and a device, or two devices, use the memory at the same time only with [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`]. Otherwise wait for the commands first, as with [`clFinish`](crate::clFinish).
+- A kernel that reaches it other than through an argument has been told so with [`clSetKernelExecInfo`](crate::clSetKernelExecInfo), as by [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`].
 - The caller owns the memory, and frees it with [`clMemBlockingFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemBlockingFreeINTEL()) or [`clMemFreeINTEL`](crate::ext::intel_unified_shared_memory::Functions::clMemFreeINTEL()).
 
 # Errors
@@ -3482,7 +3510,7 @@ Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTE
 
 - Each handle is of a live object.
 - `ptr`: The start of an allocation of this context, which nothing uses afterwards. May be null to do nothing.
-- Every command that uses the memory is complete.
+- Every command that uses the memory is complete. A kernel with indirect access to this kind of memory counts as using it.
 
 # Errors
 
@@ -3546,6 +3574,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_KERNEL`]: `kernel` is no valid kernel.
 - [`CL_INVALID_ARG_INDEX`]: the kernel has no such parameter.
+- [`CL_INVALID_ARG_VALUE`]: before revision 1.1.0, the address is in no allocation that the device can use.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
     (clEnqueueMemFillINTEL) => { r#"Fills `size` bytes of unified shared memory with copies of a pattern.
@@ -3601,7 +3630,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_MEM_COPY_OVERLAP`]: the two overlap.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemAdviseINTEL) => { r#"Gives the driver a hint on how a range of unified shared memory will be used.
+    (clEnqueueMemAdviseINTEL) => { r#"Gives the driver a hint on how a range of memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) will be used.
 
 It returns at once; the command runs later.
 
@@ -3645,7 +3674,7 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueMemsetINTEL) => { r#"Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it.
+    (clEnqueueMemsetINTEL) => { r#"Sets `size` bytes of unified shared memory to `value`. The specification has only [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()).
 
 It returns at once; the command runs later.
 
@@ -3671,7 +3700,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_intel_create_buffer_with_properties`.
 
-[`ext::intel_create_buffer_with_properties::Functions::load`](crate::ext::intel_create_buffer_with_properties::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
+[`ext::intel_create_buffer_with_properties::Functions::load`](crate::ext::intel_create_buffer_with_properties::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 
 # Functions
 
@@ -3712,14 +3741,14 @@ It stores [`CL_SUCCESS`] in `errcode_ret`, or returns null and stores, among oth
 
 Extension `cl_intel_program_scope_host_pipe`.
 
-[`ext::intel_program_scope_host_pipe::Functions::load`](crate::ext::intel_program_scope_host_pipe::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::intel_program_scope_host_pipe::Functions::load`](crate::ext::intel_program_scope_host_pipe::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads `size` bytes from a pipe that a program declares. |
-| [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes `size` bytes to a pipe that a program declares. |
+| [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads one element from a pipe that a program declares. |
+| [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes one element to a pipe that a program declares. |
 
 # Constants
 
@@ -3729,7 +3758,9 @@ Extension `cl_intel_program_scope_host_pipe`.
 | [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`] |  | The command of [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()). |
 | [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`] | `usize` | How many pipes to the host the program declares. |
 | [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`] | `text` | The names of those pipes, with semicolons between. |"# };
-    (clEnqueueReadHostPipeINTEL) => { r#"Reads `size` bytes from a pipe that a program declares.
+    (clEnqueueReadHostPipeINTEL) => { r#"Reads one element from a pipe that a program declares.
+
+- `size`: The bytes of exactly one of the pipe's elements.
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
@@ -3754,7 +3785,9 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_CONTEXT`]: the queue, the objects and the events are not all of one context.
 - [`CL_OUT_OF_RESOURCES`]: the device ran out of something.
 - [`CL_OUT_OF_HOST_MEMORY`]: the driver ran out of host memory."# };
-    (clEnqueueWriteHostPipeINTEL) => { r#"Writes `size` bytes to a pipe that a program declares.
+    (clEnqueueWriteHostPipeINTEL) => { r#"Writes one element to a pipe that a program declares.
+
+- `size`: The bytes of exactly one of the pipe's elements.
 
 If the blocking flag is [`CL_TRUE`], it flushes the queue and returns when the command is complete. Otherwise it returns at once.
 
@@ -3783,7 +3816,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 
-[`ext::ext_image_requirements_info::Functions::load`](crate::ext::ext_image_requirements_info::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
+[`ext::ext_image_requirements_info::Functions::load`](crate::ext::ext_image_requirements_info::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
 
 # Functions
 
@@ -3804,10 +3837,10 @@ Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 | [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`] | `usize` | The alignment of the memory under such an image, in bytes. |
 | [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`] | `usize` | What its row pitch must be a multiple of, in bytes. |
 | [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`] | `usize` | The bytes of memory that such an image needs. |
-| [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `usize` | The greatest width of such an image. |
-| [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `usize` | The greatest height of such an image. |
-| [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `usize` | The greatest depth of such an image. |
-| [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `usize` | The most layers in such an array of images. |"# };
+| [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `cl_uint` | The greatest width of such an image. |
+| [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `cl_uint` | The greatest height of such an image. |
+| [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `cl_uint` | The greatest depth of such an image. |
+| [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `cl_uint` | The most layers in such an array of images. |"# };
     (clGetImageRequirementsInfoEXT) => { r#"Tells what an image would need before it is created, such as its size or alignment.
 
 - `param_name`: One of [`cl_image_requirements_info_ext`].
@@ -3835,7 +3868,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_loader_info`.
 
-[`ext::loader_info::Functions::load`](crate::ext::loader_info::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
+[`ext::loader_info::Functions::load`](crate::ext::loader_info::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
 
 # Functions
 
@@ -3877,7 +3910,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_pocl_content_size`.
 
-[`ext::pocl_content_size::Functions::load`](crate::ext::pocl_content_size::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
+[`ext::pocl_content_size::Functions::load`](crate::ext::pocl_content_size::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 
 # Functions
 
@@ -3905,7 +3938,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_ext_buffer_device_address`.
 
-[`ext::ext_buffer_device_address::Functions::load`](crate::ext::ext_buffer_device_address::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
+[`ext::ext_buffer_device_address::Functions::load`](crate::ext::ext_buffer_device_address::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
 
 # Functions
 
@@ -3923,7 +3956,7 @@ Extension `cl_ext_buffer_device_address`.
 
 | Name | Answer | Meaning |
 |---|---|---|
-| [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] |  | Whether the buffer keeps one address on each device. |
+| [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] |  | Whether the buffer keeps one address on each device. As a key, it is followed by a [`cl_bool`]. |
 | [`CL_MEM_DEVICE_ADDRESS_EXT`] | `[cl_mem_device_address_ext]` | The buffer's address on each device, if it has [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`]. |
 | [`CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`] |  | An array of [`cl_mem_device_address_ext`]: the buffers that the kernel reaches through pointers. |"# };
     (clSetKernelArgDevicePointerEXT) => { r#"Sets a kernel's `global` pointer to an address from [`CL_MEM_DEVICE_ADDRESS_EXT`], with any offset.
@@ -3948,20 +3981,20 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_img_cancel_command`.
 
-[`ext::img_cancel_command::Functions::load`](crate::ext::img_cancel_command::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::img_cancel_command::Functions::load`](crate::ext::img_cancel_command::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
 | Name | Meaning |
 |---|---|
-| [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels commands that have not started, and those that wait for them. |
+| [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels queued commands, and those that wait for them. One that is submitted already may still run. |
 
 # Constants
 
 | Name | Meaning |
 |---|---|
 | [`CL_CANCELLED_IMG`] | An event's status: [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) cancelled its command. |"# };
-    (clCancelCommandsIMG) => { r#"Cancels commands that have not started, and those that wait for them.
+    (clCancelCommandsIMG) => { r#"Cancels queued commands, and those that wait for them. One that is submitted already may still run.
 
 Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
@@ -3981,7 +4014,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_qcom_perf_hint`.
 
-[`ext::qcom_perf_hint::Functions::load`](crate::ext::qcom_perf_hint::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
+[`ext::qcom_perf_hint::Functions::load`](crate::ext::qcom_perf_hint::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 
 # Functions
 
@@ -3999,10 +4032,10 @@ Extension `cl_qcom_perf_hint`.
 
 | Name | Meaning |
 |---|---|
-| [`CL_PERF_HINT_HIGH_QCOM`] | The most speed. |
+| [`CL_PERF_HINT_HIGH_QCOM`] | The most speed, which is the default. |
 | [`CL_PERF_HINT_NORMAL_QCOM`] | A balance of speed and power. |
 | [`CL_PERF_HINT_LOW_QCOM`] | The least power. |
-| [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |"# };
+| [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. As a key, it is followed by a [`cl_perf_hint_qcom`]. |"# };
     (clSetPerfHintQCOM) => { r#"Changes a context's balance of speed and power.
 
 Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
@@ -4022,7 +4055,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Extension `cl_loader_layers`.
 
-[`ext::loader_layers::Functions::load`](crate::ext::loader_layers::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::loader_layers::Functions::load`](crate::ext::loader_layers::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -4031,7 +4064,7 @@ Extension `cl_loader_layers`.
 | [`clGetLayerInfo`](crate::ext::loader_layers::Functions::clGetLayerInfo()) | Answers the loader's query about a layer, which exports this function. |
 | [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) | Starts a layer, which exports this function: it takes the next table and gives its own. |
 | [`clInitLayerWithProperties`](crate::ext::loader_layers::Functions::clInitLayerWithProperties()) | Starts a layer as [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) does, with a list of properties too. A loader prefers it. |
-| [`clDeinitLayer`](crate::ext::loader_layers::Functions::clDeinitLayer()) | Tells a layer that the loader is about to unload it. |
+| [`clDeinitLayer`](crate::ext::loader_layers::Functions::clDeinitLayer()) | Tells a layer that the loader is about to unload it. It may still call through the next table. |
 
 # Types
 
@@ -4077,7 +4110,7 @@ Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](htt
 
 - `target_dispatch`: A table of `num_entries` slots, through which the layer passes calls on. Not null.
 - `num_entries_ret`: Room for one value. It receives the number of slots in the layer's table. Not null.
-- `layer_dispatch_ret`: Room for one value. It receives the layer's table, which lasts as long as the layer. A null slot is passed over. Not null.
+- `layer_dispatch_ret`: Room for one value. It receives the layer's table, which lasts as long as the layer. The loader fills its null slots from `target_dispatch`. Not null.
 
 # Errors
 
@@ -4086,13 +4119,15 @@ It returns [`CL_SUCCESS`], or, among others:
 - [`CL_INVALID_VALUE`]: a pointer is null; the next table has too few slots."# };
     (clInitLayerWithProperties) => { r#"Starts a layer as [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) does, with a list of properties too. A loader prefers it.
 
+A layer that was started this way cleans up in [`clDeinitLayer`](crate::ext::loader_layers::Functions::clDeinitLayer()): it registers nothing with `atexit`, and its library's destructors make no OpenCL call.
+
 Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
 # Safety
 
 - `target_dispatch`: A table of `num_entries` slots, through which the layer passes calls on. Not null.
 - `num_entries_ret`: Room for one value. It receives the number of slots in the layer's table. Not null.
-- `layer_dispatch_ret`: Room for one value. It receives the layer's table, which lasts as long as the layer. A null slot is passed over. Not null.
+- `layer_dispatch_ret`: Room for one value. It receives the layer's table, which lasts as long as the layer. The loader fills its null slots from `target_dispatch`. Not null.
 - `properties`: A list of [`cl_layer_properties`]: each key and its value, then 0. May be null.
 
 # Errors
@@ -4100,7 +4135,7 @@ Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](htt
 It returns [`CL_SUCCESS`], or, among others:
 
 - [`CL_INVALID_VALUE`]: a pointer is null; the next table has too few slots."# };
-    (clDeinitLayer) => { r#"Tells a layer that the loader is about to unload it.
+    (clDeinitLayer) => { r#"Tells a layer that the loader is about to unload it. It may still call through the next table.
 
 Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](https://registry.khronos.org/OpenCL/)
 
@@ -4111,7 +4146,7 @@ Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME). [Reference](htt
 
 Extension `cl_APPLE_gl_sharing`.
 
-[`ext::apple_gl_sharing::Functions::load`](crate::ext::apple_gl_sharing::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+[`ext::apple_gl_sharing::Functions::load`](crate::ext::apple_gl_sharing::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/)
 
 # Functions
 
@@ -4123,7 +4158,7 @@ Extension `cl_APPLE_gl_sharing`.
 
 | Name | Answer | Meaning |
 |---|---|---|
-| [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] |  | The `CGLShareGroupObj` to share with, on macOS. |
+| [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] |  | The `CGLShareGroupObj` to share with, on macOS. As a key, it is followed by a `*mut c_void`. |
 | [`CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE`] | `cl_device_id` | The device that drives the CGL context's current virtual screen. |
 | [`CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE`] | `[cl_device_id]` | The devices of all of the CGL context's virtual screens. |
 | [`CL_INVALID_GL_CONTEXT_APPLE`] |  | The CGL context is invalid. |"# };
@@ -4150,7 +4185,7 @@ It returns [`CL_SUCCESS`], or, among others:
 
 Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 
-[`ext::khr_unified_svm::Functions::load`](crate::ext::khr_unified_svm::Functions::load) gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
+[`ext::khr_unified_svm::Functions::load`](crate::ext::khr_unified_svm::Functions::load) gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform. [Extensions](crate::manual::extensions) has an example, and says which revisions load. [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
 
 # Functions
 
@@ -4179,26 +4214,26 @@ Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 | [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
 | [`CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
 | [`CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR`] |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
-| [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. |
-| [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. |
-| [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. |
+| [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. As a key, it is followed by a [`cl_device_id`]. |
+| [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. As a key, it is followed by a [`cl_svm_alloc_access_flags_khr`]. |
+| [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. As a key, it is followed by a `usize`. |
 | [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`] |  | The host never reads it. |
 | [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`] |  | The host never writes to it. |
 | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`] |  | The device never reads it. |
 | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`] |  | The device never writes to it. |
-| [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+| [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type, or [`CL_UINT_MAX`] if the address is in none. |
 | [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
-| [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+| [`CL_SVM_INFO_PROPERTIES_KHR`] | `[cl_svm_alloc_properties_khr]` | The list that it was allocated with. |
 | [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
 | [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
 | [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
 | [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`] | `cl_device_id` | The device that the allocation is for, or null. |
 | [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] |  | An address means the same on the host and on devices. |
 | [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] |  | It comes from the system's own allocator. |
-| [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device, and does not migrate. |
+| [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device. |
 | [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] |  | It needs no device at its allocation. |
 | [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] |  | The context's other devices can use it. |
-| [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host, and does not migrate. |
+| [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host. |
 | [`CL_SVM_CAPABILITY_HOST_READ_KHR`] |  | The host can read it directly. |
 | [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] |  | The host can write to it directly. |
 | [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] |  | The host can use it by mapping it. |
@@ -4240,7 +4275,7 @@ Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME),
 
 - Each handle is of a live object.
 - `properties`: A list of [`cl_svm_free_properties_khr`]: each key and its value, then 0. May be null.
-- `ptr`: The start of an allocation that no unfinished command uses. May be null to do nothing.
+- `ptr`: The start of an allocation that no unfinished command uses. Not null.
 
 # Errors
 

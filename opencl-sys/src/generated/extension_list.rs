@@ -528,7 +528,7 @@ macro_rules! with_extensions {
 
         /// Extension `cl_khr_terminate_context`.
         mod khr_terminate_context("cl_khr_terminate_context", None) {
-            /// Abandons all of a context's commands, after which its objects can only be released.
+            /// Abandons all of a context's commands, after which its objects can only be queried, retained and released.
             ///
             /// Extension `cl_khr_terminate_context`.
             fn clTerminateContextKHR(context: cl_context) -> cl_int
@@ -576,7 +576,7 @@ macro_rules! with_extensions {
 
         /// Extension `cl_qcom_ext_host_ptr`.
         mod qcom_ext_host_ptr("cl_qcom_ext_host_ptr", None) {
-            /// Tells the pitches that an image over ION or Android memory must have.
+            /// Tells the least pitches of an image with `CL_MEM_EXT_HOST_PTR_QCOM`, and what they must be multiples of.
             ///
             /// Extension `cl_qcom_ext_host_ptr`.
             fn clGetDeviceImageInfoQCOM(device: cl_device_id, image_width: usize, image_height: usize, image_format: *const cl_image_format, param_name: cl_image_pitch_info_qcom, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int
@@ -585,13 +585,13 @@ macro_rules! with_extensions {
 
         /// Extension `cl_img_use_gralloc_ptr`.
         mod img_use_gralloc_ptr("cl_img_use_gralloc_ptr", None) {
-            /// Takes objects over Android's gralloc memory over, so that later commands may use them.
+            /// Acquires objects that lie in Android's gralloc memory, so that later commands may use them.
             ///
             /// Extension `cl_img_use_gralloc_ptr`.
             fn clEnqueueAcquireGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueAcquireGrallocObjectsIMG_fn, slot: None, }
 
-            /// Hands objects over Android's gralloc memory back.
+            /// Hands back objects that lie in Android's gralloc memory.
             ///
             /// Extension `cl_img_use_gralloc_ptr`.
             fn clEnqueueReleaseGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
@@ -846,7 +846,7 @@ macro_rules! with_extensions {
             fn clEnqueueMemcpyINTEL(command_queue: cl_command_queue, blocking: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueMemcpyINTEL_fn, slot: None, }
 
-            /// Gives the driver a hint on how a range of unified shared memory will be used.
+            /// Gives the driver a hint on how a range of memory from `clSharedMemAllocINTEL` will be used.
             ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemAdviseINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
@@ -858,8 +858,7 @@ macro_rules! with_extensions {
             fn clEnqueueMigrateMemINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, flags: cl_mem_migration_flags, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { feature: "CL_VERSION_1_2", pointer: clEnqueueMigrateMemINTEL_fn, slot: None, }
 
-            /// Sets `size` bytes of unified shared memory to the low byte of `value`. `clEnqueueMemFillINTEL` has replaced
-            /// it.
+            /// Sets `size` bytes of unified shared memory to `value`. The specification has only `clEnqueueMemFillINTEL`.
             ///
             /// Extension `cl_intel_unified_shared_memory`.
             fn clEnqueueMemsetINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, value: cl_int, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
@@ -877,13 +876,13 @@ macro_rules! with_extensions {
 
         /// Extension `cl_intel_program_scope_host_pipe`.
         mod intel_program_scope_host_pipe("cl_intel_program_scope_host_pipe", None) {
-            /// Reads `size` bytes from a pipe that a program declares.
+            /// Reads one element from a pipe that a program declares.
             ///
             /// Extension `cl_intel_program_scope_host_pipe`.
             fn clEnqueueReadHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_read: cl_bool, ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
             { pointer: clEnqueueReadHostPipeINTEL_fn, slot: None, }
 
-            /// Writes `size` bytes to a pipe that a program declares.
+            /// Writes one element to a pipe that a program declares.
             ///
             /// Extension `cl_intel_program_scope_host_pipe`.
             fn clEnqueueWriteHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_write: cl_bool, ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int
@@ -930,7 +929,7 @@ macro_rules! with_extensions {
 
         /// Extension `cl_img_cancel_command`.
         mod img_cancel_command("cl_img_cancel_command", None) {
-            /// Cancels commands that have not started, and those that wait for them.
+            /// Cancels queued commands, and those that wait for them. One that is submitted already may still run.
             ///
             /// Extension `cl_img_cancel_command`.
             fn clCancelCommandsIMG(event_list: *const cl_event, num_events_in_list: usize) -> cl_int
@@ -966,7 +965,7 @@ macro_rules! with_extensions {
             fn clInitLayerWithProperties(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch, properties: *const cl_layer_properties) -> cl_int
             { pointer: clInitLayerWithProperties_fn, slot: None, }
 
-            /// Tells a layer that the loader is about to unload it.
+            /// Tells a layer that the loader is about to unload it. It may still call through the next table.
             ///
             /// Extension `cl_loader_layers`.
             fn clDeinitLayer() -> cl_int

@@ -6,7 +6,8 @@
 /// Extension [`cl_khr_gl_sharing`](CL_KHR_GL_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::khr_gl_sharing::Functions::load`](crate::ext::khr_gl_sharing::Functions::load) gives a platform's
-/// table of its functions.
+/// table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_sharing.html)
 ///
 /// # Functions
@@ -43,11 +44,11 @@
 /// | [`CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR`] |  | The properties name no OpenGL context that this platform can share with, as when it runs on another device. |
 /// | [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`] | `cl_device_id` | The device that runs the OpenGL context now. |
 /// | [`CL_DEVICES_FOR_GL_CONTEXT_KHR`] | `[cl_device_id]` | Every device that can share with the OpenGL context. |
-/// | [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. |
-/// | [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
+/// | [`CL_GL_CONTEXT_KHR`] |  | The OpenGL context to share with, from EGL, GLX or WGL. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EGL_DISPLAY_KHR`] |  | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_GLX_DISPLAY_KHR`] |  | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_WGL_HDC_KHR`] |  | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CGL_SHAREGROUP_KHR`] |  | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_GL_OBJECT_BUFFER`] |  | An OpenGL buffer. |
 /// | [`CL_GL_OBJECT_TEXTURE2D`] |  | An OpenGL 2D texture. |
 /// | [`CL_GL_OBJECT_TEXTURE3D`] |  | An OpenGL 3D texture. |
@@ -70,7 +71,8 @@ pub const CL_KHR_GL_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_gl_event`](CL_KHR_GL_EVENT_EXTENSION_NAME).
 ///
 /// [`ext::khr_gl_event::Functions::load`](crate::ext::khr_gl_event::Functions::load) gives a platform's table of
-/// its functions.
+/// its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_gl_event.html)
 ///
 /// # Functions
@@ -135,7 +137,8 @@ pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_intel_sharing_format_query_gl`](CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME).
 ///
 /// [`ext::intel_sharing_format_query_gl::Functions::load`](crate::ext::intel_sharing_format_query_gl::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -156,7 +159,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_khr_egl_image`](CL_KHR_EGL_IMAGE_EXTENSION_NAME).
 ///
 /// [`ext::khr_egl_image::Functions::load`](crate::ext::khr_egl_image::Functions::load) gives a platform's table
-/// of its functions.
+/// of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_image.html)
 ///
 /// # Functions
@@ -196,7 +200,8 @@ pub const CL_KHR_EGL_IMAGE_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_egl_event`](CL_KHR_EGL_EVENT_EXTENSION_NAME).
 ///
 /// [`ext::khr_egl_event::Functions::load`](crate::ext::khr_egl_event::Functions::load) gives a platform's table
-/// of its functions.
+/// of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_egl_event.html)
 ///
 /// # Functions
@@ -222,7 +227,8 @@ pub const CL_KHR_EGL_EVENT_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_d3d10_sharing`](CL_KHR_D3D10_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::khr_d3d10_sharing::Functions::load`](crate::ext::khr_d3d10_sharing::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d10_sharing.html)
 ///
 /// # Functions
@@ -255,7 +261,7 @@ pub const CL_KHR_EGL_EVENT_EXTENSION_VERSION: cl_version = 0x400000;
 /// | [`CL_D3D10_DXGI_ADAPTER_KHR`] |  | The object is an `IDXGIAdapter`. |
 /// | [`CL_PREFERRED_DEVICES_FOR_D3D10_KHR`] |  | Only the devices that share best. |
 /// | [`CL_ALL_DEVICES_FOR_D3D10_KHR`] |  | Every device that can share, even slowly. |
-/// | [`CL_CONTEXT_D3D10_DEVICE_KHR`] |  | The `ID3D10Device` to share with. |
+/// | [`CL_CONTEXT_D3D10_DEVICE_KHR`] |  | The `ID3D10Device` to share with. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D10_RESOURCE_MISC_SHARED` are faster to share. |
 /// | [`CL_MEM_D3D10_RESOURCE_KHR`] | `*mut c_void` | The `ID3D10Resource` that the object was made from. |
 /// | [`CL_IMAGE_D3D10_SUBRESOURCE_KHR`] | `cl_uint` | The subresource that the image was made from. |
@@ -273,7 +279,8 @@ pub const CL_KHR_D3D10_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_intel_sharing_format_query_d3d10`](CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_NAME).
 ///
 /// [`ext::intel_sharing_format_query_d3d10::Functions::load`](crate::ext::intel_sharing_format_query_d3d10::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -294,7 +301,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_khr_d3d11_sharing`](CL_KHR_D3D11_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::khr_d3d11_sharing::Functions::load`](crate::ext::khr_d3d11_sharing::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_d3d11_sharing.html)
 ///
 /// # Functions
@@ -327,7 +335,7 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D10_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_D3D11_DXGI_ADAPTER_KHR`] |  | The object is an `IDXGIAdapter`. |
 /// | [`CL_PREFERRED_DEVICES_FOR_D3D11_KHR`] |  | Only the devices that share best. |
 /// | [`CL_ALL_DEVICES_FOR_D3D11_KHR`] |  | Every device that can share, even slowly. |
-/// | [`CL_CONTEXT_D3D11_DEVICE_KHR`] |  | The `ID3D11Device` to share with. |
+/// | [`CL_CONTEXT_D3D11_DEVICE_KHR`] |  | The `ID3D11Device` to share with. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D11_RESOURCE_MISC_SHARED` are faster to share. |
 /// | [`CL_MEM_D3D11_RESOURCE_KHR`] | `*mut c_void` | The `ID3D11Resource` that the object was made from. |
 /// | [`CL_IMAGE_D3D11_SUBRESOURCE_KHR`] | `cl_uint` | The subresource that the image was made from. |
@@ -345,7 +353,8 @@ pub const CL_KHR_D3D11_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_intel_sharing_format_query_d3d11`](CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_NAME).
 ///
 /// [`ext::intel_sharing_format_query_d3d11::Functions::load`](crate::ext::intel_sharing_format_query_d3d11::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -366,7 +375,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_khr_dx9_media_sharing`](CL_KHR_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::khr_dx9_media_sharing::Functions::load`](crate::ext::khr_dx9_media_sharing::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_dx9_media_sharing.html)
 ///
 /// # Functions
@@ -399,9 +409,9 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_D3D11_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_ADAPTER_DXVA_KHR`] |  | The adapter is an `IDXVAHD_Device`. |
 /// | [`CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`] |  | Only the devices that share best. |
 /// | [`CL_ALL_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`] |  | Every device that can share, even slowly. |
-/// | [`CL_CONTEXT_ADAPTER_D3D9_KHR`] |  | The `IDirect3DDevice9` to share with. |
-/// | [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] |  | The `IDirect3DDevice9Ex` to share with. |
-/// | [`CL_CONTEXT_ADAPTER_DXVA_KHR`] |  | The `IDXVAHD_Device` to share with. |
+/// | [`CL_CONTEXT_ADAPTER_D3D9_KHR`] |  | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] |  | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_ADAPTER_DXVA_KHR`] |  | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR`] | `cl_dx9_media_adapter_type_khr` | The kind of adapter that the image's surface is from. |
 /// | [`CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR`] | `cl_dx9_surface_info_khr` | The surface that the image was made from. |
 /// | [`CL_IMAGE_DX9_MEDIA_PLANE_KHR`] | `cl_uint` | The plane that the image was made from. |
@@ -420,7 +430,8 @@ pub const CL_KHR_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_intel_dx9_media_sharing`](CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::intel_dx9_media_sharing::Functions::load`](crate::ext::intel_dx9_media_sharing::Functions::load) gives
-/// a platform's table of its functions.
+/// a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
 ///
 /// # Functions
@@ -452,9 +463,9 @@ pub const CL_KHR_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// | [`CL_DXVA_DEVICE_INTEL`] |  | The object is an `IDXVAHD_Device`. |
 /// | [`CL_PREFERRED_DEVICES_FOR_DX9_INTEL`] |  | Only the devices that share best. |
 /// | [`CL_ALL_DEVICES_FOR_DX9_INTEL`] |  | Every device that can share, even slowly. |
-/// | [`CL_CONTEXT_D3D9_DEVICE_INTEL`] |  | The `IDirect3DDevice9` to share with. |
-/// | [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] |  | The `IDirect3DDevice9Ex` to share with. |
-/// | [`CL_CONTEXT_DXVA_DEVICE_INTEL`] |  | The `IDXVAHD_Device` to share with. |
+/// | [`CL_CONTEXT_D3D9_DEVICE_INTEL`] |  | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] |  | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_DXVA_DEVICE_INTEL`] |  | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_MEM_DX9_RESOURCE_INTEL`] | `*mut c_void` | The `IDirect3DSurface9` that the image was made from. |
 /// | [`CL_MEM_DX9_SHARED_HANDLE_INTEL`] | `*mut c_void` | The shared handle that the image was made with. |
 /// | [`CL_IMAGE_DX9_PLANE_INTEL`] | `cl_uint` | The plane that the image was made from. |
@@ -473,7 +484,8 @@ pub const CL_INTEL_DX9_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_intel_sharing_format_query_dx9`](CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_NAME).
 ///
 /// [`ext::intel_sharing_format_query_dx9::Functions::load`](crate::ext::intel_sharing_format_query_dx9::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -494,7 +506,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_DX9_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_intel_sharing_format_query_va_api`](CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_NAME).
 ///
 /// [`ext::intel_sharing_format_query_va_api::Functions::load`](crate::ext::intel_sharing_format_query_va_api::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
 ///
 /// # Functions
@@ -515,7 +528,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_VERSION: cl_version = 0
 /// Extension [`cl_intel_va_api_media_sharing`](CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::intel_va_api_media_sharing::Functions::load`](crate::ext::intel_va_api_media_sharing::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
 ///
 /// # Functions
@@ -545,7 +559,7 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_VA_API_EXTENSION_VERSION: cl_version = 0
 /// | [`CL_VA_API_DISPLAY_INTEL`] |  | The object is a `VADisplay`. |
 /// | [`CL_PREFERRED_DEVICES_FOR_VA_API_INTEL`] |  | Only the devices that share best. |
 /// | [`CL_ALL_DEVICES_FOR_VA_API_INTEL`] |  | Every device that can share, even slowly. |
-/// | [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] |  | The `VADisplay` to share with. |
+/// | [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] |  | The `VADisplay` to share with. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_MEM_VA_API_MEDIA_SURFACE_INTEL`] | `*mut c_void` | A pointer to the `VASurfaceID` that the image was made from. |
 /// | [`CL_IMAGE_VA_API_PLANE_INTEL`] | `cl_uint` | The plane that the image was made from. |
 /// | [`CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL`] |  | The command that takes this API's shared objects over. |
@@ -563,7 +577,8 @@ pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 /// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 ///
 /// [`ext::khr_command_buffer::Functions::load`](crate::ext::khr_command_buffer::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer.html)
 ///
 /// # Functions
@@ -612,8 +627,8 @@ pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`] |  | Recorded kernels can call `printf`. |
 /// | [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`] |  | Recorded kernels can enqueue others. |
 /// | [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`] |  | A command buffer can have [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`]. |
-/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. |
-/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be in use several times at once. |
+/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] |  | How the command buffer may be used. As a key, it is followed by a [`cl_command_buffer_flags_khr`]. |
+/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] |  | The command buffer may be enqueued with nothing to order it after its earlier runs. |
 /// | [`CL_INVALID_COMMAND_BUFFER_KHR`] |  | The handle is no command buffer. |
 /// | [`CL_INVALID_SYNC_POINT_WAIT_LIST_KHR`] |  | A list of sync points and its count disagree, or a point is not of this command buffer. |
 /// | [`CL_INCOMPATIBLE_COMMAND_QUEUE_KHR`] |  | The queue's properties do not suit the command buffer. |
@@ -621,7 +636,7 @@ pub const CL_INTEL_VA_API_MEDIA_SHARING_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
 /// | [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
 /// | [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `[cl_command_buffer_properties_khr]` | The list that the command buffer was created with. |
 /// | [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
 /// | [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`] |  | It takes commands, and cannot be enqueued yet. |
 /// | [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`] |  | It can be enqueued. |
@@ -639,7 +654,8 @@ pub const CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION: cl_version = 0x9008;
 /// [`cl_khr_command_buffer_multi_device`](CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME).
 ///
 /// [`ext::khr_command_buffer_multi_device::Functions::load`](crate::ext::khr_command_buffer_multi_device::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_multi_device.html)
 ///
 /// # Functions
@@ -681,7 +697,8 @@ pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_VERSION: cl_version = 0x9
 /// [`cl_khr_command_buffer_mutable_dispatch`](CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME).
 ///
 /// [`ext::khr_command_buffer_mutable_dispatch::Functions::load`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_command_buffer_mutable_dispatch.html)
 ///
 /// # Functions
@@ -710,7 +727,7 @@ pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_VERSION: cl_version = 0x9
 /// | [`CL_COMMAND_BUFFER_MUTABLE_KHR`] |  | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
 /// | [`CL_INVALID_MUTABLE_COMMAND_KHR`] |  | The handle is no mutable command of this command buffer. |
 /// | [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`] | `cl_mutable_dispatch_fields_khr` | The parts of a recorded launch that it can change. |
-/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. |
+/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] |  | The parts of this launch that may be changed. As a key, it is followed by a [`cl_mutable_dispatch_fields_khr`]. |
 /// | [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`] |  | A launch's global offset can be changed. |
 /// | [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`] |  | A launch's global size can be changed. |
 /// | [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`] |  | A launch's local size can be changed. |
@@ -719,15 +736,15 @@ pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_VERSION: cl_version = 0x9
 /// | [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
 /// | [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
 /// | [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
-/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `[cl_command_properties_khr]` | The list that the launch was recorded with. |
 /// | [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
 /// | [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
 /// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
 /// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`] | `[usize]` | The launch's global size in each dimension. |
 /// | [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`] | `[usize]` | The launch's local size in each dimension. |
 /// | [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`] |  | The structure is a [`cl_mutable_dispatch_config_khr`]. |
-/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. |
-/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to all of its launches. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] |  | Promises about changes to this launch. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
 /// | [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`] |  | No change will add work-groups. |
 /// | [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`] |  | It is finalized, but a launch still lacks arguments. Before revision 0.9.8 this value meant that it was running. |
 pub const CL_KHR_COMMAND_BUFFER_MUTABLE_DISPATCH_EXTENSION_NAME: &str = "cl_khr_command_buffer_mutable_dispatch";
@@ -777,7 +794,9 @@ pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_APPLE_SetMemObjectDestructor`](CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME).
 ///
 /// [`ext::apple_setmemobjectdestructor::Functions::load`](crate::ext::apple_setmemobjectdestructor::Functions::load)
-/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -797,7 +816,9 @@ pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_APPLE_ContextLoggingFunctions`](CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_NAME).
 ///
 /// [`ext::apple_contextloggingfunctions::Functions::load`](crate::ext::apple_contextloggingfunctions::Functions::load)
-/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -819,7 +840,8 @@ pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_khr_icd`](CL_KHR_ICD_EXTENSION_NAME).
 ///
 /// [`ext::khr_icd::Functions::load`](crate::ext::khr_icd::Functions::load) gives a platform's table of its
-/// functions.
+/// functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_icd.html)
 ///
 /// # Functions
@@ -848,7 +870,8 @@ pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 0x800001;
 /// Extension [`cl_khr_il_program`](CL_KHR_IL_PROGRAM_EXTENSION_NAME).
 ///
 /// [`ext::khr_il_program::Functions::load`](crate::ext::khr_il_program::Functions::load) gives a platform's
-/// table of its functions.
+/// table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_il_program.html)
 ///
 /// # Functions
@@ -902,7 +925,7 @@ pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`] | The memory to clear before each kernel. |
+/// | [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`] | The memory to clear before each kernel. As a key, it is followed by a [`cl_context_memory_initialize_khr`]. |
 /// | [`CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR`] | Kernels start with their `local` memory cleared. |
 /// | [`CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR`] | Kernels start with their `private` memory cleared. |
 pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME: &str = "cl_khr_initialize_memory";
@@ -918,14 +941,15 @@ pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_terminate_context`](CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME).
 ///
 /// [`ext::khr_terminate_context::Functions::load`](crate::ext::khr_terminate_context::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_terminate_context.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) | Abandons all of a context's commands, after which its objects can only be released. |
+/// | [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) | Abandons all of a context's commands, after which its objects can only be queried, retained and released. |
 ///
 /// # Types
 ///
@@ -938,7 +962,7 @@ pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_VERSION: cl_version = 0x400000;
 /// | Name | Answer | Meaning |
 /// |---|---|---|
 /// | [`CL_DEVICE_TERMINATE_CAPABILITY_KHR`] | `cl_device_terminate_capability_khr` | What it can abandon. |
-/// | [`CL_CONTEXT_TERMINATE_KHR`] |  | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. |
+/// | [`CL_CONTEXT_TERMINATE_KHR`] |  | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. As a key, it is followed by a [`cl_bool`]. |
 /// | [`CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR`] |  | It can abandon a context. |
 /// | [`CL_CONTEXT_TERMINATED_KHR`] |  | The context has been ended by [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()). |
 pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME: &str = "cl_khr_terminate_context";
@@ -971,7 +995,8 @@ pub const CL_KHR_SPIR_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_create_command_queue`](CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_NAME).
 ///
 /// [`ext::khr_create_command_queue::Functions::load`](crate::ext::khr_create_command_queue::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_create_command_queue.html)
 ///
 /// # Functions
@@ -1008,7 +1033,7 @@ pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_VERSION: cl_version = 0x400000;
 /// | [`CL_DEVICE_GPU_OVERLAP_NV`] | `cl_bool` | Whether it can copy while a kernel runs. |
 /// | [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`] | `cl_bool` | Whether a kernel that runs long is killed. |
 /// | [`CL_DEVICE_INTEGRATED_MEMORY_NV`] | `cl_bool` | Whether its memory is the host's. |
-/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | Its copy engines. |
+/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | How many asynchronous engines it has. |
 /// | [`CL_DEVICE_PCI_BUS_ID_NV`] | `cl_uint` | The number of its PCI bus. |
 /// | [`CL_DEVICE_PCI_SLOT_ID_NV`] | `cl_uint` | Its slot on that bus. |
 /// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] | `cl_uint` | The number of its PCI domain. |
@@ -1051,10 +1076,10 @@ pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] | `cl_bool` | Whether it can trace its threads. |
 /// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] | `cl_uint` | The major number of its architecture. |
 /// | [`CL_DEVICE_GFXIP_MINOR_AMD`] | `cl_uint` | The minor number of its architecture. |
-/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | The queues that its hardware runs side by side. |
+/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | How many asynchronous queues it has available. |
 /// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] | `usize` | The size of work-group that suits it. |
-/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | The largest work-group that a kernel can require. |
-/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The bytes of `constant` memory that are fast. |
+/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | Its extended limit on the size of a work-group. |
+/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The size of `constant` buffer that suits it. |
 /// | [`CL_DEVICE_PCIE_ID_AMD`] | `cl_uint` | Its PCI device ID. |
 /// | [`CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD`] |  | The [`cl_amd_device_topology`] is an address on the PCI bus. |
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &str = "cl_amd_device_attribute_query";
@@ -1073,8 +1098,8 @@ pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. |
-/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. |
+/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. Its parameters are `buffer: *const c_char, len: usize, complete: usize, user_data: *mut c_void`. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. As a key, it is followed by a `usize`. |
 pub const CL_ARM_PRINTF_EXTENSION_NAME: &str = "cl_arm_printf";
 
 /// The revision of [`cl_arm_printf`](CL_ARM_PRINTF_EXTENSION_NAME) that these bindings follow.
@@ -1087,7 +1112,8 @@ pub const CL_ARM_PRINTF_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_ext_device_fission`](CL_EXT_DEVICE_FISSION_EXTENSION_NAME).
 ///
 /// [`ext::ext_device_fission::Functions::load`](crate::ext::ext_device_fission::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
 ///
 /// # Functions
@@ -1115,11 +1141,11 @@ pub const CL_ARM_PRINTF_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_DEVICE_PARTITION_TYPES_EXT`] | `[cl_device_partition_property_ext]` | The schemes by which it can be split. |
 /// | [`CL_DEVICE_AFFINITY_DOMAINS_EXT`] | `[cl_device_partition_property_ext]` | The domains along which it can be split. |
 /// | [`CL_DEVICE_REFERENCE_COUNT_EXT`] | `cl_uint` | The sub-device's references, for finding leaks. |
-/// | [`CL_DEVICE_PARTITION_STYLE_EXT`] | `properties cl_device_partition_property_ext` | The scheme that made this sub-device. |
-/// | [`CL_DEVICE_PARTITION_EQUALLY_EXT`] |  | Makes as many sub-devices as fit, each with this many compute units. |
-/// | [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] |  | Makes a sub-device for each count of compute units. |
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] |  | Makes a sub-device of the compute units with these numbers. |
-/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] |  | Makes a sub-device for each NUMA node or shared cache. |
+/// | [`CL_DEVICE_PARTITION_STYLE_EXT`] | `[cl_device_partition_property_ext]` | The scheme that made this sub-device. |
+/// | [`CL_DEVICE_PARTITION_EQUALLY_EXT`] |  | Makes as many sub-devices as fit, each with this many compute units. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] |  | Makes a sub-device for each count of compute units. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`]. |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] |  | Makes a sub-device of the compute units with these numbers. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_EXT`]. |
+/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] |  | Makes a sub-device for each NUMA node or shared cache. As a key, it is followed by a [`cl_device_partition_property_ext`]. |
 /// | [`CL_AFFINITY_DOMAIN_L1_CACHE_EXT`] |  | Compute units that share a level 1 cache. |
 /// | [`CL_AFFINITY_DOMAIN_L2_CACHE_EXT`] |  | Compute units that share a level 2 cache. |
 /// | [`CL_AFFINITY_DOMAIN_L3_CACHE_EXT`] |  | Compute units that share a level 3 cache. |
@@ -1141,7 +1167,8 @@ pub const CL_EXT_DEVICE_FISSION_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_ext_migrate_memobject`](CL_EXT_MIGRATE_MEMOBJECT_EXTENSION_NAME).
 ///
 /// [`ext::ext_migrate_memobject::Functions::load`](crate::ext::ext_migrate_memobject::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
 ///
 /// # Functions
@@ -1191,14 +1218,15 @@ pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_qcom_ext_host_ptr`](CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME).
 ///
 /// [`ext::qcom_ext_host_ptr::Functions::load`](crate::ext::qcom_ext_host_ptr::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the pitches that an image over ION or Android memory must have. |
+/// | [`clGetDeviceImageInfoQCOM`](crate::ext::qcom_ext_host_ptr::Functions::clGetDeviceImageInfoQCOM()) | Tells the least pitches of an image with [`CL_MEM_EXT_HOST_PTR_QCOM`], and what they must be multiples of. |
 ///
 /// # Types
 ///
@@ -1330,15 +1358,16 @@ pub const CL_IMG_CACHED_ALLOCATIONS_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_img_use_gralloc_ptr`](CL_IMG_USE_GRALLOC_PTR_EXTENSION_NAME).
 ///
 /// [`ext::img_use_gralloc_ptr::Functions::load`](crate::ext::img_use_gralloc_ptr::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Takes objects over Android's gralloc memory over, so that later commands may use them. |
-/// | [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands objects over Android's gralloc memory back. |
+/// | [`clEnqueueAcquireGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueAcquireGrallocObjectsIMG()) | Acquires objects that lie in Android's gralloc memory, so that later commands may use them. |
+/// | [`clEnqueueReleaseGrallocObjectsIMG`](crate::ext::img_use_gralloc_ptr::Functions::clEnqueueReleaseGrallocObjectsIMG()) | Hands back objects that lie in Android's gralloc memory. |
 ///
 /// # Constants
 ///
@@ -1361,7 +1390,8 @@ pub const CL_IMG_USE_GRALLOC_PTR_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_img_generate_mipmap`](CL_IMG_GENERATE_MIPMAP_EXTENSION_NAME).
 ///
 /// [`ext::img_generate_mipmap::Functions::load`](crate::ext::img_generate_mipmap::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
 ///
 /// # Functions
@@ -1398,12 +1428,12 @@ pub const CL_IMG_GENERATE_MIPMAP_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_IMG`] |  | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. |
+/// | [`CL_MEM_ALLOC_FLAGS_IMG`] |  | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. As a key, it is followed by a [`cl_bitfield`]. |
 /// | [`CL_MEM_ALLOC_RELAX_REQUIREMENTS_IMG`] |  | The buffer may exceed [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`]. |
 /// | [`CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG`] |  | The GPU combines its writes to the buffer. |
 /// | [`CL_MEM_ALLOC_GPU_CACHED_IMG`] |  | The GPU caches the buffer. |
-/// | [`CL_MEM_ALLOC_CPU_LOCAL_IMG`] |  | The buffer lies in the CPU's memory, which the GPU reaches too. |
-/// | [`CL_MEM_ALLOC_GPU_LOCAL_IMG`] |  | The buffer lies in the GPU's memory, which the CPU reaches too. |
+/// | [`CL_MEM_ALLOC_CPU_LOCAL_IMG`] |  | The buffer lies in memory that the CPU and the GPU both reach, local to the CPU. |
+/// | [`CL_MEM_ALLOC_GPU_LOCAL_IMG`] |  | The buffer lies in memory that the CPU and the GPU both reach, local to the GPU. |
 /// | [`CL_MEM_ALLOC_GPU_PRIVATE_IMG`] |  | The buffer lies in memory that only the GPU reaches. |
 /// | [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`] | `cl_bitfield` | The bits that it takes after [`CL_MEM_ALLOC_FLAGS_IMG`]. |
 pub const CL_IMG_MEM_PROPERTIES_EXTENSION_NAME: &str = "cl_img_mem_properties";
@@ -1418,7 +1448,8 @@ pub const CL_IMG_MEM_PROPERTIES_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_khr_subgroups`](CL_KHR_SUBGROUPS_EXTENSION_NAME).
 ///
 /// [`ext::khr_subgroups::Functions::load`](crate::ext::khr_subgroups::Functions::load) gives a platform's table
-/// of its functions.
+/// of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_subgroups.html)
 ///
 /// # Functions
@@ -1448,9 +1479,9 @@ pub const CL_KHR_SUBGROUPS_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SAMPLER_MIP_FILTER_MODE_KHR`] | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MIN_KHR`] | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MAX_KHR`] | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
+/// | [`CL_SAMPLER_MIP_FILTER_MODE_KHR`] | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_filter_mode`]. |
+/// | [`CL_SAMPLER_LOD_MIN_KHR`] | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
+/// | [`CL_SAMPLER_LOD_MAX_KHR`] | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
 pub const CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME: &str = "cl_khr_mipmap_image";
 
 /// The revision of [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME) that these bindings follow.
@@ -1472,7 +1503,7 @@ pub const CL_KHR_MIPMAP_IMAGE_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_QUEUE_PRIORITY_KHR`] | How urgent the queue's commands are. |
+/// | [`CL_QUEUE_PRIORITY_KHR`] | How urgent the queue's commands are. As a key, it is followed by a [`cl_queue_priority_khr`]. |
 /// | [`CL_QUEUE_PRIORITY_HIGH_KHR`] | A high priority. |
 /// | [`CL_QUEUE_PRIORITY_MED_KHR`] | A medium priority, which is the default. |
 /// | [`CL_QUEUE_PRIORITY_LOW_KHR`] | A low priority. |
@@ -1497,7 +1528,7 @@ pub const CL_KHR_PRIORITY_HINTS_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_QUEUE_THROTTLE_KHR`] | How much power the queue's commands may draw. |
+/// | [`CL_QUEUE_THROTTLE_KHR`] | How much power the queue's commands may draw. As a key, it is followed by a [`cl_queue_throttle_khr`]. |
 /// | [`CL_QUEUE_THROTTLE_HIGH_KHR`] | Full speed, whatever the power. |
 /// | [`CL_QUEUE_THROTTLE_MED_KHR`] | The default balance of speed and power. |
 /// | [`CL_QUEUE_THROTTLE_LOW_KHR`] | The least power, whatever the speed. |
@@ -1611,7 +1642,8 @@ pub const CL_KHR_PCI_BUS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_khr_suggested_local_work_size`](CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME).
 ///
 /// [`ext::khr_suggested_local_work_size::Functions::load`](crate::ext::khr_suggested_local_work_size::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_suggested_local_work_size.html)
 ///
 /// # Functions
@@ -1660,7 +1692,8 @@ pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_VERSION: cl_version = 0x800000;
 /// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 ///
 /// [`ext::khr_external_memory::Functions::load`](crate::ext::khr_external_memory::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_memory.html)
 ///
 /// # Functions
@@ -1683,7 +1716,7 @@ pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_VERSION: cl_version = 0x800000;
 /// | [`CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory that all of its devices can import. |
 /// | [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory that it can import. |
 /// | [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`] | `[cl_external_memory_handle_type_khr]` | The kinds of memory in which it takes images to lie row by row. |
-/// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] |  | The devices that can use the imported memory. |
+/// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] |  | The devices that can use the imported memory. As a key, it is followed by any number of [`cl_device_id`], then [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`]. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`] |  | The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`]. |
 /// | [`CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR`] |  | The command of [`clEnqueueAcquireExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueAcquireExternalMemObjectsKHR()). |
 /// | [`CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR`] |  | The command of [`clEnqueueReleaseExternalMemObjectsKHR`](crate::ext::khr_external_memory::Functions::clEnqueueReleaseExternalMemObjectsKHR()). |
@@ -1702,7 +1735,7 @@ pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_VERSION: cl_version = 0x400001;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
 pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_khr_external_memory_dma_buf";
 
 /// The revision of [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME) that these
@@ -1719,7 +1752,7 @@ pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x40000
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME: &str = "cl_khr_external_memory_opaque_fd";
 
 /// The revision of [`cl_khr_external_memory_opaque_fd`](CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME) that
@@ -1736,9 +1769,9 @@ pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x400
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. As a key, it is followed by a `*mut c_void`. |
 pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME: &str = "cl_khr_external_memory_win32";
 
 /// The revision of [`cl_khr_external_memory_win32`](CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME) that these
@@ -1752,7 +1785,8 @@ pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_VERSION: cl_version = 0x401000;
 /// Extension [`cl_khr_external_semaphore`](CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME).
 ///
 /// [`ext::khr_external_semaphore::Functions::load`](crate::ext::khr_external_semaphore::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore.html)
 ///
 /// # Functions
@@ -1776,7 +1810,7 @@ pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_VERSION: cl_version = 0x401000;
 /// | [`CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that all of its devices can export. |
 /// | [`CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can import. |
 /// | [`CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of semaphore that it can export. |
-/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. |
+/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. As a key, it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`]. |
 /// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`] |  | The end of the kinds after [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`]. |
 /// | [`CL_SEMAPHORE_EXPORTABLE_KHR`] | `cl_bool` | Whether the semaphore can be exported. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME: &str = "cl_khr_external_semaphore";
@@ -1796,7 +1830,7 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400001;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`] | The NT handle of a Direct3D 12 fence. |
+/// | [`CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`] | The NT handle of a Direct3D 12 fence. As a key, it is followed by a `*mut c_void`. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME: &str = "cl_khr_external_semaphore_dx_fence";
 
 /// The revision of [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME)
@@ -1814,7 +1848,7 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_VERSION: cl_version = 0x9
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its semaphore. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its semaphore. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME: &str = "cl_khr_external_semaphore_opaque_fd";
 
 /// The revision of [`cl_khr_external_semaphore_opaque_fd`](CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME)
@@ -1828,7 +1862,8 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x
 /// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 ///
 /// [`ext::khr_external_semaphore_sync_fd::Functions::load`](crate::ext::khr_external_semaphore_sync_fd::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_external_semaphore_sync_fd.html)
 ///
 /// # Functions
@@ -1847,7 +1882,7 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. |
+/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME: &str = "cl_khr_external_semaphore_sync_fd";
 
 /// The revision of [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME) that
@@ -1864,9 +1899,9 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_VERSION: cl_version = 0x40
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its semaphore. |
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for a semaphore. |
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for a semaphore. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for a semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for a semaphore. As a key, it is followed by a `*mut c_void`. |
 pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME: &str = "cl_khr_external_semaphore_win32";
 
 /// The revision of [`cl_khr_external_semaphore_win32`](CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME) that
@@ -1880,7 +1915,8 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_VERSION: cl_version = 0x9001
 /// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 ///
 /// [`ext::khr_semaphore::Functions::load`](crate::ext::khr_semaphore::Functions::load) gives a platform's table
-/// of its functions.
+/// of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_semaphore.html)
 ///
 /// # Functions
@@ -1912,10 +1948,10 @@ pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_VERSION: cl_version = 0x9001
 /// | [`CL_DEVICE_SEMAPHORE_TYPES_KHR`] | `[cl_semaphore_type_khr]` | The kinds of semaphore that it has. |
 /// | [`CL_SEMAPHORE_CONTEXT_KHR`] | `cl_context` | The semaphore's context. |
 /// | [`CL_SEMAPHORE_REFERENCE_COUNT_KHR`] | `cl_uint` | The semaphore's references, for finding leaks. |
-/// | [`CL_SEMAPHORE_PROPERTIES_KHR`] | `properties cl_semaphore_properties_khr` | The list that the semaphore was created with. |
+/// | [`CL_SEMAPHORE_PROPERTIES_KHR`] | `[cl_semaphore_properties_khr]` | The list that the semaphore was created with. |
 /// | [`CL_SEMAPHORE_PAYLOAD_KHR`] | `cl_semaphore_payload_khr` | The semaphore's value: 1 if a binary one is signalled. |
-/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. |
-/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. |
+/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. As a key, it is followed by a [`cl_semaphore_type_khr`]. |
+/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. As a key, it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. |
 /// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`] |  | The end of the devices after [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`]. |
 /// | [`CL_COMMAND_SEMAPHORE_WAIT_KHR`] |  | The command of [`clEnqueueWaitSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueWaitSemaphoresKHR()). |
 /// | [`CL_COMMAND_SEMAPHORE_SIGNAL_KHR`] |  | The command of [`clEnqueueSignalSemaphoresKHR`](crate::ext::khr_semaphore::Functions::clEnqueueSignalSemaphoresKHR()). |
@@ -1932,7 +1968,8 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME).
 ///
 /// [`ext::arm_import_memory::Functions::load`](crate::ext::arm_import_memory::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
 ///
 /// # Functions
@@ -1951,14 +1988,14 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. |
+/// | [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. As a key, it is followed by a [`cl_import_properties_arm`]. |
 /// | [`CL_IMPORT_TYPE_HOST_ARM`] | The memory is the process's own. |
 /// | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] | The memory is a Linux `dma_buf`. |
-/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. |
+/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. As a key, it is followed by a [`cl_bool`]. |
 /// | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] | The memory is an `AHardwareBuffer`. |
-/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |
+/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_ARM_IMPORT_MEMORY_EXTENSION_NAME: &str = "cl_arm_import_memory";
 
 /// The revision of [`cl_arm_import_memory`](CL_ARM_IMPORT_MEMORY_EXTENSION_NAME) that these bindings follow.
@@ -1971,7 +2008,8 @@ pub const CL_ARM_IMPORT_MEMORY_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_arm_shared_virtual_memory`](CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME).
 ///
 /// [`ext::arm_shared_virtual_memory::Functions::load`](crate::ext::arm_shared_virtual_memory::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
 ///
 /// # Functions
@@ -2049,7 +2087,7 @@ pub const CL_ARM_GET_CORE_ID_EXTENSION_VERSION: cl_version = 0;
 /// | Name | Answer | Meaning |
 /// |---|---|---|
 /// | [`CL_DEVICE_JOB_SLOTS_ARM`] | `cl_uint` | A bit for each of its job slots. |
-/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. |
+/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME: &str = "cl_arm_job_slot_selection";
 
 /// The revision of [`cl_arm_job_slot_selection`](CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME) that these bindings
@@ -2088,9 +2126,9 @@ pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`] |  | A [`cl_uint`]: the most warps of the kernel in one compute unit. |
 /// | [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`] |  | A [`cl_uint`]: the most batches that wait in one compute unit. |
 /// | [`CL_KERNEL_MAX_WARP_COUNT_ARM`] | `cl_uint` | The most warps of this kernel in a compute unit. |
-/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. |
-/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. |
-/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. |
+/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_arm_scheduling_controls";
 
 /// The revision of [`cl_arm_scheduling_controls`](CL_ARM_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
@@ -2204,7 +2242,7 @@ pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`]. |
 /// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] | The end of the numbers after [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`]. |
 pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME: &str = "cl_intel_device_partition_by_names";
 
@@ -2219,7 +2257,8 @@ pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_intel_accelerator`](CL_INTEL_ACCELERATOR_EXTENSION_NAME).
 ///
 /// [`ext::intel_accelerator::Functions::load`](crate::ext::intel_accelerator::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
 ///
 /// # Functions
@@ -2372,7 +2411,7 @@ pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EGL_YUV_PLANE_INTEL`] | Which plane of a YUV image to share. |
+/// | [`CL_EGL_YUV_PLANE_INTEL`] | Which plane of a YUV image to share. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME: &str = "cl_intel_egl_image_yuv";
 
 /// The revision of [`cl_intel_egl_image_yuv`](CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME) that these bindings follow.
@@ -2432,7 +2471,7 @@ pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. |
+/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. As a key, it is followed by a [`cl_diagnostic_verbose_level_intel`]. |
 /// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL`] | Hints about all uses of the API. |
 /// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL`] | Hints about good uses of the API. |
 /// | [`CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL`] | Hints about bad uses of the API. |
@@ -2454,7 +2493,7 @@ pub const CL_INTEL_DRIVER_DIAGNOSTICS_EXTENSION_VERSION: cl_version = 0;
 /// | Name | Answer | Meaning |
 /// |---|---|---|
 /// | [`CL_NV12_INTEL`] |  | YUV 4:2:0 in two planes: Y, and then U and V in turn. |
-/// | [`CL_MEM_NO_ACCESS_INTEL`] |  | Kernels use only images that are made from this one's planes. |
+/// | [`CL_MEM_NO_ACCESS_INTEL`] |  | Kernels neither read nor write the image, though they may use images that are made from its planes. |
 /// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] |  | Images that are made from this one may have wider access. |
 /// | [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`] | `usize` | The greatest width of a planar YUV image. |
 /// | [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`] | `usize` | The greatest height of a planar YUV image. |
@@ -2593,7 +2632,8 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_versi
 /// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 ///
 /// [`ext::intel_unified_shared_memory::Functions::load`](crate::ext::intel_unified_shared_memory::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
 ///
 /// # Functions
@@ -2609,9 +2649,9 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_versi
 /// | [`clSetKernelArgMemPointerINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSetKernelArgMemPointerINTEL()) | Sets a kernel's `global` or `constant` pointer to an address in unified shared memory. |
 /// | [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) | Fills `size` bytes of unified shared memory with copies of a pattern. |
 /// | [`clEnqueueMemcpyINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemcpyINTEL()) | Copies `size` bytes between any two of unified shared memory and host memory. |
-/// | [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of unified shared memory will be used. |
+/// | [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()) | Gives the driver a hint on how a range of memory from [`clSharedMemAllocINTEL`](crate::ext::intel_unified_shared_memory::Functions::clSharedMemAllocINTEL()) will be used. |
 /// | [`clEnqueueMigrateMemINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMigrateMemINTEL()) | Moves a range of shared memory to the queue's device, or to the host, ahead of its use. |
-/// | [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to the low byte of `value`. [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()) has replaced it. |
+/// | [`clEnqueueMemsetINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemsetINTEL()) | Sets `size` bytes of unified shared memory to `value`. The specification has only [`clEnqueueMemFillINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemFillINTEL()). |
 ///
 /// # Types
 ///
@@ -2622,7 +2662,7 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_versi
 /// | [`cl_mem_alloc_flags_intel`] | Hints for an allocation of unified shared memory, as bits. |
 /// | [`cl_mem_info_intel`] | A query of [`clGetMemAllocInfoINTEL`](crate::ext::intel_unified_shared_memory::Functions::clGetMemAllocInfoINTEL()). |
 /// | [`cl_unified_shared_memory_type_intel`] | The kind of an allocation of unified shared memory. |
-/// | [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). Each device defines its own. |
+/// | [`cl_mem_advice_intel`] | A hint for [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()). The specification defines none. |
 ///
 /// # Constants
 ///
@@ -2637,8 +2677,8 @@ pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_versi
 /// | [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it. |
 /// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`] |  | The device can use it while the host or another device does. |
 /// | [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`] |  | The device can use atomics on it while the host or another device does. |
-/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
-/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Writes are combined, which makes the host's reads slow. |
+/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. As a key, it is followed by a [`cl_mem_alloc_flags_intel`]. |
+/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] |  | Asks for write-combined memory, which is faster for some uses and slower for others. |
 /// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] |  | Shared memory should start on the device. |
 /// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] |  | Shared memory should start on the host. |
 /// | [`CL_MEM_ALLOC_TYPE_INTEL`] | `cl_unified_shared_memory_type_intel` | The allocation's kind. |
@@ -2673,7 +2713,7 @@ pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 0x40100
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. |
+/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &str = "cl_intel_mem_alloc_buffer_location";
 
 /// The revision of [`cl_intel_mem_alloc_buffer_location`](CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME)
@@ -2687,7 +2727,8 @@ pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_intel_create_buffer_with_properties`](CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME).
 ///
 /// [`ext::intel_create_buffer_with_properties::Functions::load`](crate::ext::intel_create_buffer_with_properties::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
 ///
 /// # Functions
@@ -2709,14 +2750,16 @@ pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_VERSION: cl_version =
 /// Extension [`cl_intel_program_scope_host_pipe`](CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME).
 ///
 /// [`ext::intel_program_scope_host_pipe::Functions::load`](crate::ext::intel_program_scope_host_pipe::Functions::load)
-/// gives a platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads `size` bytes from a pipe that a program declares. |
-/// | [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes `size` bytes to a pipe that a program declares. |
+/// | [`clEnqueueReadHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueReadHostPipeINTEL()) | Reads one element from a pipe that a program declares. |
+/// | [`clEnqueueWriteHostPipeINTEL`](crate::ext::intel_program_scope_host_pipe::Functions::clEnqueueWriteHostPipeINTEL()) | Writes one element to a pipe that a program declares. |
 ///
 /// # Constants
 ///
@@ -2742,7 +2785,7 @@ pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_CHANNEL_INTEL`] | The memory channel that the buffer should lie in. |
+/// | [`CL_MEM_CHANNEL_INTEL`] | The memory channel that the buffer should lie in. As a key, it is followed by a [`cl_uint`]. |
 pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME: &str = "cl_intel_mem_channel_property";
 
 /// The revision of [`cl_intel_mem_channel_property`](CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME) that these
@@ -2785,9 +2828,9 @@ pub const CL_INTEL_MEM_FORCE_HOST_MEMORY_EXTENSION_VERSION: cl_version = 0;
 /// |---|---|---|
 /// | [`CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL`] |  | The room for a name in a [`cl_queue_family_properties_intel`], with its NUL. |
 /// | [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`] | `[cl_queue_family_properties_intel]` | Its families of queues. |
-/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
-/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
-/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] |  | The queues can run every command. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] |  | The queues can run all that the device's ordinary queues can. |
 /// | [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`] |  | The queues have this ability: create single queue events. |
 /// | [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`] |  | The queues have this ability: create cross queue events. |
 /// | [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`] |  | The queues have this ability: single queue event wait list. |
@@ -2845,7 +2888,8 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 ///
 /// [`ext::ext_image_requirements_info::Functions::load`](crate::ext::ext_image_requirements_info::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_image_requirements_info.html)
 ///
 /// # Functions
@@ -2867,10 +2911,10 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_VERSION: cl_version = 0;
 /// | [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`] | `usize` | The alignment of the memory under such an image, in bytes. |
 /// | [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`] | `usize` | What its row pitch must be a multiple of, in bytes. |
 /// | [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`] | `usize` | The bytes of memory that such an image needs. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `usize` | The greatest width of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `usize` | The greatest height of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `usize` | The greatest depth of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `usize` | The most layers in such an array of images. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `cl_uint` | The greatest width of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `cl_uint` | The greatest height of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `cl_uint` | The greatest depth of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `cl_uint` | The most layers in such an array of images. |
 pub const CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME: &str = "cl_ext_image_requirements_info";
 
 /// The revision of [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME) that these
@@ -2901,7 +2945,9 @@ pub const CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
 /// Extension [`cl_loader_info`](CL_LOADER_INFO_EXTENSION_NAME).
 ///
 /// [`ext::loader_info::Functions::load`](crate::ext::loader_info::Functions::load) gives a platform's table of
-/// its functions. [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
+/// its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html)
 ///
 /// # Functions
 ///
@@ -2984,8 +3030,8 @@ pub const CL_EXT_FLOAT_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Asks that the device does not cache the object. |
-/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. |
+/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Marks the object as not cached locally. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. As a key, it is followed by a [`cl_device_id`]. |
 pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME: &str = "cl_intel_create_mem_object_properties";
 
 /// The revision of
@@ -3000,7 +3046,8 @@ pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_VERSION: cl_version = 
 /// Extension [`cl_pocl_content_size`](CL_POCL_CONTENT_SIZE_EXTENSION_NAME).
 ///
 /// [`ext::pocl_content_size::Functions::load`](crate::ext::pocl_content_size::Functions::load) gives a
-/// platform's table of its functions.
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html)
 ///
 /// # Functions
@@ -3390,7 +3437,8 @@ pub const CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_VERSION: cl_version = 0
 /// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 ///
 /// [`ext::ext_buffer_device_address::Functions::load`](crate::ext::ext_buffer_device_address::Functions::load)
-/// gives a platform's table of its functions.
+/// gives a platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_ext_buffer_device_address.html)
 ///
 /// # Functions
@@ -3409,7 +3457,7 @@ pub const CL_KHR_WORK_GROUP_UNIFORM_ARITHMETIC_EXTENSION_VERSION: cl_version = 0
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] |  | Whether the buffer keeps one address on each device. |
+/// | [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] |  | Whether the buffer keeps one address on each device. As a key, it is followed by a [`cl_bool`]. |
 /// | [`CL_MEM_DEVICE_ADDRESS_EXT`] | `[cl_mem_device_address_ext]` | The buffer's address on each device, if it has [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`]. |
 /// | [`CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`] |  | An array of [`cl_mem_device_address_ext`]: the buffers that the kernel reaches through pointers. |
 pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME: &str = "cl_ext_buffer_device_address";
@@ -3428,7 +3476,7 @@ pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION: cl_version = 0x400002;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_UNORM_INT_2_101010_EXT`] | Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT_2_101010_EXT`] | Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1. It needs [`CL_ABGR`]. |
 pub const CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME: &str = "cl_ext_image_unorm_int_2_101010";
 
 /// The revision of [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME) that
@@ -3445,12 +3493,12 @@ pub const CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_VERSION: cl_version = 0x4000
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_UNSIGNED_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNSIGNED_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNSIGNED_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNORM_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into value and padding bits, which kernels see as `float` from 0 to 1. |
-/// | [`CL_UNORM_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into value and padding bits, which kernels see as `float` from 0 to 1. |
-/// | [`CL_UNORM_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into value and padding bits, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNSIGNED_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNSIGNED_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNSIGNED_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNORM_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
 pub const CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME: &str = "cl_ext_image_unsigned_10x6_12x4_14x2";
 
 /// The revision of [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME)
@@ -3467,7 +3515,7 @@ pub const CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_VERSION: cl_version = 0
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_IMMUTABLE_EXT`] | Nothing can write to the object after its creation. |
+/// | [`CL_MEM_IMMUTABLE_EXT`] | No command can write to the object, so its contents come from `host_ptr` or from imported memory. |
 pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME: &str = "cl_ext_immutable_memory_objects";
 
 /// The revision of [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME) that
@@ -3481,13 +3529,15 @@ pub const CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_VERSION: cl_version = 0x4000
 /// Extension [`cl_img_cancel_command`](CL_IMG_CANCEL_COMMAND_EXTENSION_NAME).
 ///
 /// [`ext::img_cancel_command::Functions::load`](crate::ext::img_cancel_command::Functions::load) gives a
-/// platform's table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// platform's table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels commands that have not started, and those that wait for them. |
+/// | [`clCancelCommandsIMG`](crate::ext::img_cancel_command::Functions::clCancelCommandsIMG()) | Cancels queued commands, and those that wait for them. One that is submitted already may still run. |
 ///
 /// # Constants
 ///
@@ -3506,7 +3556,8 @@ pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 /// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 ///
 /// [`ext::qcom_perf_hint::Functions::load`](crate::ext::qcom_perf_hint::Functions::load) gives a platform's
-/// table of its functions.
+/// table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
 ///
 /// # Functions
@@ -3525,10 +3576,10 @@ pub const CL_IMG_CANCEL_COMMAND_EXTENSION_VERSION: cl_version = 0;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_PERF_HINT_HIGH_QCOM`] | The most speed. |
+/// | [`CL_PERF_HINT_HIGH_QCOM`] | The most speed, which is the default. |
 /// | [`CL_PERF_HINT_NORMAL_QCOM`] | A balance of speed and power. |
 /// | [`CL_PERF_HINT_LOW_QCOM`] | The least power. |
-/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |
+/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. As a key, it is followed by a [`cl_perf_hint_qcom`]. |
 pub const CL_QCOM_PERF_HINT_EXTENSION_NAME: &str = "cl_qcom_perf_hint";
 
 /// The revision of [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME) that these bindings follow.
@@ -3541,7 +3592,9 @@ pub const CL_QCOM_PERF_HINT_EXTENSION_VERSION: cl_version = 0x400005;
 /// Extension [`cl_loader_layers`](CL_LOADER_LAYERS_EXTENSION_NAME).
 ///
 /// [`ext::loader_layers::Functions::load`](crate::ext::loader_layers::Functions::load) gives a platform's table
-/// of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -3550,7 +3603,7 @@ pub const CL_QCOM_PERF_HINT_EXTENSION_VERSION: cl_version = 0x400005;
 /// | [`clGetLayerInfo`](crate::ext::loader_layers::Functions::clGetLayerInfo()) | Answers the loader's query about a layer, which exports this function. |
 /// | [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) | Starts a layer, which exports this function: it takes the next table and gives its own. |
 /// | [`clInitLayerWithProperties`](crate::ext::loader_layers::Functions::clInitLayerWithProperties()) | Starts a layer as [`clInitLayer`](crate::ext::loader_layers::Functions::clInitLayer()) does, with a list of properties too. A loader prefers it. |
-/// | [`clDeinitLayer`](crate::ext::loader_layers::Functions::clDeinitLayer()) | Tells a layer that the loader is about to unload it. |
+/// | [`clDeinitLayer`](crate::ext::loader_layers::Functions::clDeinitLayer()) | Tells a layer that the loader is about to unload it. It may still call through the next table. |
 ///
 /// # Types
 ///
@@ -3584,7 +3637,9 @@ pub const CL_LOADER_LAYERS_EXTENSION_VERSION: cl_version = 0x400001;
 /// Extension [`cl_APPLE_gl_sharing`](CL_APPLE_GL_SHARING_EXTENSION_NAME).
 ///
 /// [`ext::apple_gl_sharing::Functions::load`](crate::ext::apple_gl_sharing::Functions::load) gives a platform's
-/// table of its functions. [Specification](https://registry.khronos.org/OpenCL/)
+/// table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
+/// [Specification](https://registry.khronos.org/OpenCL/)
 ///
 /// # Functions
 ///
@@ -3596,7 +3651,7 @@ pub const CL_LOADER_LAYERS_EXTENSION_VERSION: cl_version = 0x400001;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] |  | The `CGLShareGroupObj` to share with, on macOS. |
+/// | [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] |  | The `CGLShareGroupObj` to share with, on macOS. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_CGL_DEVICE_FOR_CURRENT_VIRTUAL_SCREEN_APPLE`] | `cl_device_id` | The device that drives the CGL context's current virtual screen. |
 /// | [`CL_CGL_DEVICES_FOR_SUPPORTED_VIRTUAL_SCREENS_APPLE`] | `[cl_device_id]` | The devices of all of the CGL context's virtual screens. |
 /// | [`CL_INVALID_GL_CONTEXT_APPLE`] |  | The CGL context is invalid. |
@@ -3637,7 +3692,7 @@ pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] |  | The context's checks for hardware faults. |
+/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] |  | The context's checks for hardware faults. As a key, it is followed by a [`cl_context_safety_properties_img`]. |
 /// | [`CL_CONTEXT_WORKGROUP_PROTECTION_IMG`] |  | Each work-group's accesses to memory are checked for faults. |
 /// | [`CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG`] |  | Events name the fault, as with [`CL_PAGE_FAULT_IMG`]. |
 /// | [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`] | `cl_device_svm_capabilities` | Its kinds of shared virtual memory while work-groups are checked. |
@@ -3670,17 +3725,17 @@ pub const CL_IMG_SAFETY_MECHANISMS_EXTENSION_VERSION: cl_version = 0x400000;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] |  | Work-groups can start in linear order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] |  | Work-groups can start in morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] |  | Work-groups can start in 2D Morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] |  | Work-groups can start in 3D Morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] |  | Work-groups can be shared out by task demand. |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] |  | Work-groups can be shared out by round robin. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] |  | It can schedule work-groups in linear order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] |  | It can schedule work-groups in morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] |  | It can schedule work-groups in 2D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] |  | It can schedule work-groups in 3D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] |  | It can arbitrate between work-groups by task demand. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] |  | It can arbitrate between work-groups by round robin. |
 /// | [`CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | The device takes [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`]. |
 /// | [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG`] | `cl_device_scheduling_controls_capabilities_img` | The parts of its scheduling that programs can tune. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The order in which work-groups start. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | How work-groups are shared out. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | How many work-groups are handed out at once. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The algorithm that schedules work-groups. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | The algorithm that arbitrates between work-groups. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | The execute count of work-groups. As a key, it is followed by a [`cl_properties`]. |
 pub const CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME: &str = "cl_img_scheduling_controls";
 
 /// The revision of [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME) that these bindings
@@ -3843,7 +3898,7 @@ pub const CL_ARM_INTEGER_DOT_PRODUCT_ACCUMULATE_SATURATE_INT8_EXTENSION_VERSION:
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR`] | An `AHardwareBuffer` of Android. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR`] | An `AHardwareBuffer` of Android. As a key, it is followed by a `*mut c_void`. |
 pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &str = "cl_khr_external_memory_android_hardware_buffer";
 
 /// The revision of
@@ -3859,7 +3914,8 @@ pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_v
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 ///
 /// [`ext::khr_unified_svm::Functions::load`](crate::ext::khr_unified_svm::Functions::load) gives a platform's
-/// table of its functions.
+/// table of its functions, and [`platform_of`](crate::platform_of) any handle's platform.
+/// [Extensions](crate::manual::extensions) has an example, and says which revisions load.
 /// [Specification](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/cl_khr_unified_svm.html)
 ///
 /// # Functions
@@ -3889,26 +3945,26 @@ pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_v
 /// | [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of its types of shared virtual memory can do. |
 /// | [`CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`] | `[cl_svm_capabilities_khr]` | What each of the platform's types of shared virtual memory can do on it, or 0. |
 /// | [`CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR`] |  | A [`cl_bool`]: whether the kernel may reach any shared virtual memory through pointers. |
-/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. |
-/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. |
-/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. |
+/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] |  | The device that the memory is for. As a key, it is followed by a [`cl_device_id`]. |
+/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] |  | The accesses that the memory will never have. As a key, it is followed by a [`cl_svm_alloc_access_flags_khr`]. |
+/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] |  | The memory's alignment in bytes. As a key, it is followed by a `usize`. |
 /// | [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`] |  | The host never reads it. |
 /// | [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`] |  | The host never writes to it. |
 /// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`] |  | The device never reads it. |
 /// | [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`] |  | The device never writes to it. |
-/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type, or [`CL_UINT_MAX`] if the address is in none. |
 /// | [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
-/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `[cl_svm_alloc_properties_khr]` | The list that it was allocated with. |
 /// | [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
 /// | [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
 /// | [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
 /// | [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`] | `cl_device_id` | The device that the allocation is for, or null. |
 /// | [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] |  | An address means the same on the host and on devices. |
 /// | [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] |  | It comes from the system's own allocator. |
-/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] |  | It belongs to the device. |
 /// | [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] |  | It needs no device at its allocation. |
 /// | [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] |  | The context's other devices can use it. |
-/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] |  | It belongs to the host. |
 /// | [`CL_SVM_CAPABILITY_HOST_READ_KHR`] |  | The host can read it directly. |
 /// | [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] |  | The host can write to it directly. |
 /// | [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] |  | The host can use it by mapping it. |
@@ -3940,8 +3996,8 @@ pub const CL_KHR_UNIFIED_SVM_EXTENSION_VERSION: cl_version = 0x9000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The address for that `dma_buf`. |
-/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | The file descriptor of a `dma_buf` to use as the memory. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The virtual address for that `dma_buf`. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | A `dma_buf` to use as the memory. As a key, it is followed by a [`cl_properties`]. |
 pub const CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_img_unified_svm_external_memory_dma_buf";
 
 /// The revision of

@@ -1952,7 +1952,7 @@ pub static clEnqueueReleaseExternalMemObjectsKHR: Function = Function { name: "c
 /// The facts of `clGetSemaphoreHandleForTypeKHR`.
 pub static clGetSemaphoreHandleForTypeKHR: Function = Function { name: "clGetSemaphoreHandleForTypeKHR", result: Type::Named(&names::status), effect: Effect::None, parameters: &[
     Parameter { name: "sema_object", role: Role::Value, ty: Type::Handle(Object::Semaphore), output: false, nullable: false, invalid: CL_INVALID_SEMAPHORE_KHR },
-    Parameter { name: "device", role: Role::Value, ty: Type::Handle(Object::Device), output: false, nullable: true, invalid: CL_INVALID_DEVICE },
+    Parameter { name: "device", role: Role::Value, ty: Type::Handle(Object::Device), output: false, nullable: false, invalid: CL_INVALID_DEVICE },
     Parameter { name: "handle_type", role: Role::Value, ty: Type::Named(&names::cl_external_semaphore_handle_type_khr), output: false, nullable: false, invalid: 0 },
     Parameter { name: "handle_size", role: Role::Value, ty: Type::Unsigned(size_of::<usize>()), output: false, nullable: false, invalid: 0 },
     Parameter { name: "handle_ptr", role: Role::List { length: 3 }, ty: Type::Byte, output: true, nullable: true, invalid: 0 },
@@ -2398,7 +2398,7 @@ pub static clSVMFreeWithPropertiesKHR: Function = Function { name: "clSVMFreeWit
     Parameter { name: "context", role: Role::Value, ty: Type::Handle(Object::Context), output: false, nullable: false, invalid: CL_INVALID_CONTEXT },
     Parameter { name: "properties", role: Role::Properties(&KEYS_SVM_FREE_PROPERTIES_KHR), ty: Type::Unsigned(size_of::<cl_svm_free_properties_khr>()), output: false, nullable: true, invalid: 0 },
     Parameter { name: "flags", role: Role::Value, ty: Type::Unsigned(size_of::<cl_svm_free_flags_khr>()), output: false, nullable: false, invalid: 0 },
-    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: true, invalid: 0 },
+    Parameter { name: "ptr", role: Role::Opaque, ty: Type::Byte, output: false, nullable: false, invalid: 0 },
 ] };
 
 /// The facts of `clGetSVMPointerInfoKHR`.
@@ -3003,10 +3003,10 @@ static ANSWERS: &[(&Names, &[(i128, Answer)])] = &[
         (CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
         (CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
         (CL_IMAGE_REQUIREMENTS_SIZE_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
-        (CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
-        (CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
-        (CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
-        (CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
+        (CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
+        (CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT as i128, Answer { ty: Type::Unsigned(size_of::<cl_uint>()), shape: Shape::One }),
         (CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT as i128, Answer { ty: Type::Unsigned(size_of::<usize>()), shape: Shape::One }),
     ]),
     (&names::cl_kernel_arg_info, &[
@@ -3319,8 +3319,8 @@ static KEYS_SVM_ALLOC_PROPERTIES_KHR: [Key; 5] = [
     Key { key: CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR as i128, name: "CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR", ty: Type::Handle(Object::Device), end: None },
     Key { key: CL_SVM_ALLOC_ACCESS_FLAGS_KHR as i128, name: "CL_SVM_ALLOC_ACCESS_FLAGS_KHR", ty: Type::Named(&names::cl_svm_alloc_access_flags_khr), end: None },
     Key { key: CL_SVM_ALLOC_ALIGNMENT_KHR as i128, name: "CL_SVM_ALLOC_ALIGNMENT_KHR", ty: Type::Unsigned(size_of::<usize>()), end: None },
-    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG", ty: Type::Address, end: None },
-    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG", ty: Type::Signed(size_of::<cl_int>()), end: None },
+    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
+    Key { key: CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG as i128, name: "CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG", ty: Type::Unsigned(size_of::<cl_properties>()), end: None },
 ];
 
 static KEYS_SVM_FREE_PROPERTIES_KHR: [Key; 0] = [

@@ -897,6 +897,13 @@ pub unsafe extern "system" fn clReleaseMemObject(memobj: cl_mem) -> cl_int {
 
 /// Lists the formats that some device of a context has, for one kind of image and use.
 ///
+/// A full-profile device with images can read, or write, [`CL_RGBA`] with [`CL_UNORM_INT8`], [`CL_UNORM_INT16`],
+/// [`CL_HALF_FLOAT`], [`CL_FLOAT`] and the signed and unsigned integers of 8, 16 and 32 bits; and [`CL_BGRA`]
+/// with [`CL_UNORM_INT8`].
+///
+/// With the feature `util`, `info::image_formats` returns the list. With `names`, `names::cl_channel_order` and
+/// `names::cl_channel_type` print a format.
+///
 /// - `flags`: How kernels will use the image, such as [`CL_MEM_READ_ONLY`] or [`CL_MEM_KERNEL_READ_AND_WRITE`].
 /// - `image_type`: Such as [`CL_MEM_OBJECT_IMAGE2D`].
 ///

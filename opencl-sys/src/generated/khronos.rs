@@ -46,7 +46,7 @@ pub type cl_sync_point_khr = cl_uint;
 /// | [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`] | `cl_uint` | How many queues the command buffer has. |
 /// | [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`] | `cl_uint` | The command buffer's references, for finding leaks. |
 /// | [`CL_COMMAND_BUFFER_STATE_KHR`] | `cl_command_buffer_state_khr` | How far the command buffer has got. |
-/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `properties cl_command_buffer_properties_khr` | The list that the command buffer was created with. |
+/// | [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`] | `[cl_command_buffer_properties_khr]` | The list that the command buffer was created with. |
 /// | [`CL_COMMAND_BUFFER_CONTEXT_KHR`] | `cl_context` | The command buffer's context. |
 pub type cl_command_buffer_info_khr = cl_uint;
 
@@ -71,8 +71,8 @@ pub type cl_command_buffer_state_khr = cl_uint;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] | How the command buffer may be used. |
-/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to all of its launches. |
+/// | [`CL_COMMAND_BUFFER_FLAGS_KHR`] | How the command buffer may be used. As a key, it is followed by a [`cl_command_buffer_flags_khr`]. |
+/// | [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to all of its launches. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
 pub type cl_command_buffer_properties_khr = cl_properties;
 
 /// How a command buffer may be used, as bits.
@@ -83,7 +83,7 @@ pub type cl_command_buffer_properties_khr = cl_properties;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] | The command buffer may be in use several times at once. |
+/// | [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`] | The command buffer may be enqueued with nothing to order it after its earlier runs. |
 /// | [`CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR`] | All of its devices must synchronize without the host. |
 /// | [`CL_COMMAND_BUFFER_MUTABLE_KHR`] | Its launches can be changed with [`clUpdateMutableCommandsKHR`](crate::ext::khr_command_buffer_mutable_dispatch::Functions::clUpdateMutableCommandsKHR()). |
 pub type cl_command_buffer_flags_khr = cl_bitfield;
@@ -96,8 +96,8 @@ pub type cl_command_buffer_flags_khr = cl_bitfield;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] | The parts of this launch that may be changed. |
-/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to this launch. |
+/// | [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`] | The parts of this launch that may be changed. As a key, it is followed by a [`cl_mutable_dispatch_fields_khr`]. |
+/// | [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`] | Promises about changes to this launch. As a key, it is followed by a [`cl_mutable_dispatch_asserts_khr`]. |
 pub type cl_command_properties_khr = cl_properties;
 
 /// What a [`cl_mutable_command_khr`] points to.
@@ -159,7 +159,7 @@ pub const CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR: cl_device_command_b
 /// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_FLAGS_KHR: cl_command_buffer_properties_khr = 0x1293;
 
-/// The command buffer may be in use several times at once.
+/// The command buffer may be enqueued with nothing to order it after its earlier runs.
 ///
 /// Provisional extension [`cl_khr_command_buffer`](CL_KHR_COMMAND_BUFFER_EXTENSION_NAME).
 pub const CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR: cl_command_buffer_flags_khr = 1;
@@ -348,7 +348,7 @@ pub type cl_mutable_dispatch_fields_khr = cl_bitfield;
 /// | [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`] | `cl_command_queue` | The queue that the launch was recorded on. |
 /// | [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`] | `cl_command_buffer_khr` | The launch's command buffer. |
 /// | [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`] | `cl_command_type` | What kind of command it is. |
-/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `properties cl_command_properties_khr` | The list that the launch was recorded with. |
+/// | [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`] | `[cl_command_properties_khr]` | The list that the launch was recorded with. |
 /// | [`CL_MUTABLE_DISPATCH_KERNEL_KHR`] | `cl_kernel` | The launch's kernel. |
 /// | [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`] | `cl_uint` | The launch's number of dimensions. |
 /// | [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`] | `[usize]` | The launch's offset in each dimension. |
@@ -758,7 +758,7 @@ pub const CL_PROGRAM_BINARY_TYPE_INTERMEDIATE: cl_program_binary_type = 0x40E1;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. |
+/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. As a key, it is followed by a [`cl_command_queue_properties`]. |
 pub type cl_queue_properties_khr = cl_properties;
 
 /// A key or value in the scheme of
@@ -771,10 +771,10 @@ pub type cl_queue_properties_khr = cl_properties;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_PARTITION_EQUALLY_EXT`] | Makes as many sub-devices as fit, each with this many compute units. |
-/// | [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] | Makes a sub-device for each count of compute units. |
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] | Makes a sub-device of the compute units with these numbers. |
-/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] | Makes a sub-device for each NUMA node or shared cache. |
+/// | [`CL_DEVICE_PARTITION_EQUALLY_EXT`] | Makes as many sub-devices as fit, each with this many compute units. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`] | Makes a sub-device for each count of compute units. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`]. |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_EXT`] | Makes a sub-device of the compute units with these numbers. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_EXT`]. |
+/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`] | Makes a sub-device for each NUMA node or shared cache. As a key, it is followed by a [`cl_device_partition_property_ext`]. |
 /// | [`CL_AFFINITY_DOMAIN_L1_CACHE_EXT`] | Compute units that share a level 1 cache. |
 /// | [`CL_AFFINITY_DOMAIN_L2_CACHE_EXT`] | Compute units that share a level 2 cache. |
 /// | [`CL_AFFINITY_DOMAIN_L3_CACHE_EXT`] | Compute units that share a level 3 cache. |
@@ -1356,12 +1356,12 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KH
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. |
-/// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. As a key, it is followed by a `*mut c_void`. |
+/// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. As a key, it is followed by a `*mut c_void`. |
 pub type cl_external_memory_handle_type_khr = cl_uint;
 
 /// The kinds of memory that all of its devices can import.
@@ -1421,7 +1421,7 @@ pub const CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2048;
 /// Extension [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR: cl_external_memory_handle_type_khr = 0x2067;
 
-/// A file descriptor that a compatible API exported for its memory.
+/// A file descriptor that a compatible API exported for its memory. The driver owns it after the import.
 ///
 /// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
 /// a [`cl_int`].
@@ -1475,12 +1475,12 @@ pub type cl_semaphore_khr = *mut _cl_semaphore_khr;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR` | The NT handle of a Direct3D 12 fence. |
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its semaphore. |
-/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR` | An NT handle that a compatible API exported for its semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR` | A global share handle of Windows, for a semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR` | The UTF-16 name of an NT handle for a semaphore. |
+/// | `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR` | The NT handle of a Direct3D 12 fence. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its semaphore. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] | The file descriptor of a Linux sync file or an Android fence. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR` | An NT handle that a compatible API exported for its semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR` | A global share handle of Windows, for a semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR` | The UTF-16 name of an NT handle for a semaphore. As a key, it is followed by a `*mut c_void`. |
 pub type cl_external_semaphore_handle_type_khr = cl_uint;
 
 /// The kinds of semaphore that all of its devices can import.
@@ -1551,7 +1551,7 @@ pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 /// [`cl_khr_external_semaphore_dx_fence`](CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR: cl_external_semaphore_handle_type_khr = 0x2059;
 
-/// A file descriptor that a compatible API exported for its semaphore.
+/// A file descriptor that a compatible API exported for its semaphore. The driver owns it after the import.
 ///
 /// In the properties of
 /// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
@@ -1566,7 +1566,7 @@ pub const CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR: cl_external_semaphore_handle_type_k
 /// Extension [`cl_khr_external_semaphore_sync_fd`](CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME).
 pub type cl_semaphore_reimport_properties_khr = cl_properties;
 
-/// The file descriptor of a Linux sync file or an Android fence.
+/// The file descriptor of a Linux sync file or an Android fence. The driver owns it after the import.
 ///
 /// In the properties of
 /// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
@@ -1610,16 +1610,16 @@ pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_semaphore_handl
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. |
+/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. As a key, it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`]. |
 /// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`] |  | The end of the kinds after [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`]. |
-/// | `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR` |  | The NT handle of a Direct3D 12 fence. |
-/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] |  | A file descriptor that a compatible API exported for its semaphore. |
-/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] |  | The file descriptor of a Linux sync file or an Android fence. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR` |  | An NT handle that a compatible API exported for its semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR` |  | A global share handle of Windows, for a semaphore. |
-/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR` |  | The UTF-16 name of an NT handle for a semaphore. |
-/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. |
-/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. |
+/// | `CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR` |  | The NT handle of a Direct3D 12 fence. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`] |  | A file descriptor that a compatible API exported for its semaphore. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`] |  | The file descriptor of a Linux sync file or an Android fence. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR` |  | An NT handle that a compatible API exported for its semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR` |  | A global share handle of Windows, for a semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | `CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR` |  | The UTF-16 name of an NT handle for a semaphore. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. As a key, it is followed by a [`cl_semaphore_type_khr`]. |
+/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. As a key, it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. |
 /// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`] |  | The end of the devices after [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`]. |
 pub type cl_semaphore_properties_khr = cl_properties;
 
@@ -1631,14 +1631,14 @@ pub type cl_semaphore_properties_khr = cl_properties;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. |
+/// | [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`] | `[cl_external_semaphore_handle_type_khr]` | The kinds of handle that the semaphore can be exported as. As a key, it is followed by any number of [`cl_external_semaphore_handle_type_khr`], then [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`]. |
 /// | [`CL_SEMAPHORE_EXPORTABLE_KHR`] | `cl_bool` | Whether the semaphore can be exported. |
 /// | [`CL_SEMAPHORE_CONTEXT_KHR`] | `cl_context` | The semaphore's context. |
 /// | [`CL_SEMAPHORE_REFERENCE_COUNT_KHR`] | `cl_uint` | The semaphore's references, for finding leaks. |
-/// | [`CL_SEMAPHORE_PROPERTIES_KHR`] | `properties cl_semaphore_properties_khr` | The list that the semaphore was created with. |
+/// | [`CL_SEMAPHORE_PROPERTIES_KHR`] | `[cl_semaphore_properties_khr]` | The list that the semaphore was created with. |
 /// | [`CL_SEMAPHORE_PAYLOAD_KHR`] | `cl_semaphore_payload_khr` | The semaphore's value: 1 if a binary one is signalled. |
-/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. |
-/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. |
+/// | [`CL_SEMAPHORE_TYPE_KHR`] | `cl_semaphore_type_khr` | The semaphore's kind. As a key, it is followed by a [`cl_semaphore_type_khr`]. |
+/// | [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`] | `[cl_device_id]` | The devices that can use the semaphore. As a key, it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. |
 pub type cl_semaphore_info_khr = cl_uint;
 
 /// The kind of a semaphore.
@@ -1728,8 +1728,8 @@ pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_info_khr = 0x203D;
 ///
 /// In the properties of
 /// [`clCreateSemaphoreWithPropertiesKHR`](crate::ext::khr_semaphore::Functions::clCreateSemaphoreWithPropertiesKHR()),
-/// it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. It sets
-/// them.
+/// it is followed by any number of [`cl_device_id`], then [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`]. It names
+/// just one device.
 ///
 /// Extension [`cl_khr_semaphore`](CL_KHR_SEMAPHORE_EXTENSION_NAME).
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_info_khr = 0x2053;
@@ -1763,10 +1763,10 @@ pub const CL_COMMAND_SEMAPHORE_SIGNAL_KHR: cl_command_type = 0x2043;
 /// | [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`] | `usize` | The alignment of the memory under such an image, in bytes. |
 /// | [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`] | `usize` | What its row pitch must be a multiple of, in bytes. |
 /// | [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`] | `usize` | The bytes of memory that such an image needs. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `usize` | The greatest width of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `usize` | The greatest height of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `usize` | The greatest depth of such an image. |
-/// | [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `usize` | The most layers in such an array of images. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`] | `cl_uint` | The greatest width of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`] | `cl_uint` | The greatest height of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`] | `cl_uint` | The greatest depth of such an image. |
+/// | [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`] | `cl_uint` | The most layers in such an array of images. |
 /// | [`CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT`] | `usize` | What its slice pitch must be a multiple of, in bytes. |
 pub type cl_image_requirements_info_ext = cl_uint;
 
@@ -1801,7 +1801,7 @@ pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B
 ///
 /// A query of
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
-/// The answer is a `usize`.
+/// The answer is a [`cl_uint`].
 ///
 /// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 0x12B3;
@@ -1810,7 +1810,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 
 ///
 /// A query of
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
-/// The answer is a `usize`.
+/// The answer is a [`cl_uint`].
 ///
 /// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext = 0x12B4;
@@ -1819,7 +1819,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext =
 ///
 /// A query of
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
-/// The answer is a `usize`.
+/// The answer is a [`cl_uint`].
 ///
 /// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 0x12B5;
@@ -1828,7 +1828,7 @@ pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 
 ///
 /// A query of
 /// [`clGetImageRequirementsInfoEXT`](crate::ext::ext_image_requirements_info::Functions::clGetImageRequirementsInfoEXT()).
-/// The answer is a `usize`.
+/// The answer is a [`cl_uint`].
 ///
 /// Extension [`cl_ext_image_requirements_info`](CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME), from OpenCL 3.0.
 pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_ext = 0x12B6;
@@ -2054,42 +2054,45 @@ pub const CL_MEM_DEVICE_ADDRESS_EXT: cl_mem_info = 0x5001;
 /// Extension [`cl_ext_buffer_device_address`](CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME).
 pub const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: cl_kernel_exec_info = 0x5002;
 
-/// Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1.
+/// Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1. It needs [`CL_ABGR`].
 ///
 /// Extension [`cl_ext_image_unorm_int_2_101010`](CL_EXT_IMAGE_UNORM_INT_2_101010_EXTENSION_NAME).
 pub const CL_UNORM_INT_2_101010_EXT: cl_channel_type = 0x10E5;
 
-/// A `u16` a channel, split as 10x6 into value and padding bits, for `read_imageui`.
+/// A `u16` a channel, split as 10x6 into the value's bits on top and padding below, for `read_imageui`.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT10X6_EXT: cl_channel_type = 0x10E6;
 
-/// A `u16` a channel, split as 12x4 into value and padding bits, for `read_imageui`.
+/// A `u16` a channel, split as 12x4 into the value's bits on top and padding below, for `read_imageui`.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT12X4_EXT: cl_channel_type = 0x10E7;
 
-/// A `u16` a channel, split as 14x2 into value and padding bits, for `read_imageui`.
+/// A `u16` a channel, split as 14x2 into the value's bits on top and padding below, for `read_imageui`.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNSIGNED_INT14X2_EXT: cl_channel_type = 0x10E8;
 
-/// A `u16` a channel, split as 10x6 into value and padding bits, which kernels see as `float` from 0 to 1.
+/// A `u16` a channel, split as 10x6 into the value's bits on top and padding below, which kernels see as `float`
+/// from 0 to 1.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT10X6_EXT: cl_channel_type = 0x10E1;
 
-/// A `u16` a channel, split as 12x4 into value and padding bits, which kernels see as `float` from 0 to 1.
+/// A `u16` a channel, split as 12x4 into the value's bits on top and padding below, which kernels see as `float`
+/// from 0 to 1.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT12X4_EXT: cl_channel_type = 0x10E9;
 
-/// A `u16` a channel, split as 14x2 into value and padding bits, which kernels see as `float` from 0 to 1.
+/// A `u16` a channel, split as 14x2 into the value's bits on top and padding below, which kernels see as `float`
+/// from 0 to 1.
 ///
 /// Extension [`cl_ext_image_unsigned_10x6_12x4_14x2`](CL_EXT_IMAGE_UNSIGNED_10X6_12X4_14X2_EXTENSION_NAME).
 pub const CL_UNORM_INT14X2_EXT: cl_channel_type = 0x10EA;
 
-/// Nothing can write to the object after its creation.
+/// No command can write to the object, so its contents come from `host_ptr` or from imported memory.
 ///
 /// Extension [`cl_ext_immutable_memory_objects`](CL_EXT_IMMUTABLE_MEMORY_OBJECTS_EXTENSION_NAME).
 pub const CL_MEM_IMMUTABLE_EXT: cl_mem_flags = 64;
@@ -2208,10 +2211,10 @@ pub const CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR: cl_external_mem
 /// |---|---|
 /// | [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`] | An address means the same on the host and on devices. |
 /// | [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`] | It comes from the system's own allocator. |
-/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] | It belongs to the device, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`] | It belongs to the device. |
 /// | [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`] | It needs no device at its allocation. |
 /// | [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`] | The context's other devices can use it. |
-/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] | It belongs to the host, and does not migrate. |
+/// | [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`] | It belongs to the host. |
 /// | [`CL_SVM_CAPABILITY_HOST_READ_KHR`] | The host can read it directly. |
 /// | [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`] | The host can write to it directly. |
 /// | [`CL_SVM_CAPABILITY_HOST_MAP_KHR`] | The host can use it by mapping it. |
@@ -2259,11 +2262,11 @@ pub type cl_svm_free_flags_khr = cl_bitfield;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] | The device that the memory is for. |
-/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] | The accesses that the memory will never have. |
-/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] | The memory's alignment in bytes. |
-/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The address for that `dma_buf`. |
-/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | The file descriptor of a `dma_buf` to use as the memory. |
+/// | [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`] | The device that the memory is for. As a key, it is followed by a [`cl_device_id`]. |
+/// | [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`] | The accesses that the memory will never have. As a key, it is followed by a [`cl_svm_alloc_access_flags_khr`]. |
+/// | [`CL_SVM_ALLOC_ALIGNMENT_KHR`] | The memory's alignment in bytes. As a key, it is followed by a `usize`. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`] | The virtual address for that `dma_buf`. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`] | A `dma_buf` to use as the memory. As a key, it is followed by a [`cl_properties`]. |
 pub type cl_svm_alloc_properties_khr = cl_properties;
 
 /// A key or value in the list of
@@ -2280,9 +2283,9 @@ pub type cl_svm_free_properties_khr = cl_properties;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type. |
+/// | [`CL_SVM_INFO_TYPE_INDEX_KHR`] | `cl_uint` | The index of the allocation's type, or [`CL_UINT_MAX`] if the address is in none. |
 /// | [`CL_SVM_INFO_CAPABILITIES_KHR`] | `cl_svm_capabilities_khr` | What the allocation can do. |
-/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `properties cl_svm_alloc_properties_khr` | The list that it was allocated with. |
+/// | [`CL_SVM_INFO_PROPERTIES_KHR`] | `[cl_svm_alloc_properties_khr]` | The list that it was allocated with. |
 /// | [`CL_SVM_INFO_ACCESS_FLAGS_KHR`] | `cl_svm_alloc_access_flags_khr` | The accesses that the allocation never has. |
 /// | [`CL_SVM_INFO_BASE_PTR_KHR`] | `*mut c_void` | The allocation's start. |
 /// | [`CL_SVM_INFO_SIZE_KHR`] | `usize` | The allocation's bytes. |
@@ -2357,7 +2360,7 @@ pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr =
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x200;
 
-/// The index of the allocation's type.
+/// The index of the allocation's type, or [`CL_UINT_MAX`] if the address is in none.
 ///
 /// A query of [`clGetSVMPointerInfoKHR`](crate::ext::khr_unified_svm::Functions::clGetSVMPointerInfoKHR()). The
 /// answer is a [`cl_uint`].
@@ -2423,7 +2426,7 @@ pub const CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR: cl_svm_capabilities_khr = 
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR: cl_svm_capabilities_khr = 2;
 
-/// It belongs to the device, and does not migrate.
+/// It belongs to the device.
 ///
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_DEVICE_OWNED_KHR: cl_svm_capabilities_khr = 4;
@@ -2438,7 +2441,7 @@ pub const CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR: cl_svm_capabilities_khr = 8
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR: cl_svm_capabilities_khr = 16;
 
-/// It belongs to the host, and does not migrate.
+/// It belongs to the host.
 ///
 /// Provisional extension [`cl_khr_unified_svm`](CL_KHR_UNIFIED_SVM_EXTENSION_NAME), from OpenCL 2.0.
 pub const CL_SVM_CAPABILITY_HOST_OWNED_KHR: cl_svm_capabilities_khr = 32;

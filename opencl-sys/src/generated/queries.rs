@@ -1232,7 +1232,7 @@ pub const CL_DEVICE_GFXIP_MAJOR_AMD: Query<Device, cl_uint> = query!(CL_DEVICE_G
 /// [`CL_DEVICE_GFXIP_MINOR_AMD`](crate::CL_DEVICE_GFXIP_MINOR_AMD), for [`device`](super::device()). Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_GFXIP_MINOR_AMD: Query<Device, cl_uint> = query!(CL_DEVICE_GFXIP_MINOR_AMD);
 
-/// The queues that its hardware runs side by side.
+/// How many asynchronous queues it has available.
 ///
 /// [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`](crate::CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD), for [`device`](super::device()). Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD: Query<Device, cl_uint> = query!(CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD);
@@ -1242,12 +1242,12 @@ pub const CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD: Query<Device, cl_uint> = query!(
 /// [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`](crate::CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD), for [`device`](super::device()). Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD: Query<Device, usize> = query!(CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD);
 
-/// The largest work-group that a kernel can require.
+/// Its extended limit on the size of a work-group.
 ///
 /// [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`](crate::CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD), for [`device`](super::device()). Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: Query<Device, usize> = query!(CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD);
 
-/// The bytes of `constant` memory that are fast.
+/// The size of `constant` buffer that suits it.
 ///
 /// [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`](crate::CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD), for [`device`](super::device()). Extension `cl_amd_device_attribute_query`.
 pub const CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD: Query<Device, usize> = query!(CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD);
@@ -1583,7 +1583,7 @@ pub const CL_DEVICE_SPIRV_EXTENSIONS_KHR: Query<Device, Vec<String>> = query!(CL
 /// [`CL_DEVICE_SPIRV_CAPABILITIES_KHR`](crate::CL_DEVICE_SPIRV_CAPABILITIES_KHR), for [`device`](super::device()). Extension `cl_khr_spirv_queries`.
 pub const CL_DEVICE_SPIRV_CAPABILITIES_KHR: Query<Device, Vec<cl_uint>> = query!(CL_DEVICE_SPIRV_CAPABILITIES_KHR);
 
-/// Its copy engines.
+/// How many asynchronous engines it has.
 ///
 /// [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`](crate::CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV), for [`device`](super::device()). Extension `cl_nv_device_attribute_query`.
 pub const CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: Query<Device, cl_uint> = query!(CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV);
@@ -2822,7 +2822,7 @@ impl SvmPointer {
     ];
 }
 
-/// The index of the allocation's type.
+/// The index of the allocation's type, or `CL_UINT_MAX` if the address is in none.
 ///
 /// [`CL_SVM_INFO_TYPE_INDEX_KHR`](crate::CL_SVM_INFO_TYPE_INDEX_KHR), for [`svm_pointer`](super::svm_pointer()). Provisional extension `cl_khr_unified_svm`, from OpenCL 2.0.
 #[cfg(all(feature = "CL_VERSION_2_0", feature = "beta"))]
@@ -2908,25 +2908,25 @@ pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: Query<ImageRequirements, usize> = quer
 ///
 /// [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`](crate::CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT), for [`image_requirements`](super::image_requirements()). Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 #[cfg(feature = "CL_VERSION_3_0")]
-pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: Query<ImageRequirements, usize> = query!(CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT);
+pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: Query<ImageRequirements, cl_uint> = query!(CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT);
 
 /// The greatest height of such an image.
 ///
 /// [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`](crate::CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT), for [`image_requirements`](super::image_requirements()). Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 #[cfg(feature = "CL_VERSION_3_0")]
-pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: Query<ImageRequirements, usize> = query!(CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT);
+pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: Query<ImageRequirements, cl_uint> = query!(CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT);
 
 /// The greatest depth of such an image.
 ///
 /// [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`](crate::CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT), for [`image_requirements`](super::image_requirements()). Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 #[cfg(feature = "CL_VERSION_3_0")]
-pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: Query<ImageRequirements, usize> = query!(CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT);
+pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: Query<ImageRequirements, cl_uint> = query!(CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT);
 
 /// The most layers in such an array of images.
 ///
 /// [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`](crate::CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT), for [`image_requirements`](super::image_requirements()). Extension `cl_ext_image_requirements_info`, from OpenCL 3.0.
 #[cfg(feature = "CL_VERSION_3_0")]
-pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: Query<ImageRequirements, usize> = query!(CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT);
+pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: Query<ImageRequirements, cl_uint> = query!(CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT);
 
 /// What its slice pitch must be a multiple of, in bytes.
 ///

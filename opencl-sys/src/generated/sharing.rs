@@ -246,7 +246,7 @@ pub type CLeglDisplayKHR = *mut c_void;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EGL_YUV_PLANE_INTEL`] | Which plane of a YUV image to share. |
+/// | [`CL_EGL_YUV_PLANE_INTEL`] | Which plane of a YUV image to share. As a key, it is followed by a [`cl_uint`]. |
 pub type cl_egl_image_properties_khr = isize;
 
 /// EGL's `EGLSyncKHR`: a fence.

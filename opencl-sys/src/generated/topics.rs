@@ -187,10 +187,12 @@ pub mod memory {}
 
 /// Images are memory objects of pixels, which kernels read through samplers.
 ///
-/// Check [`CL_DEVICE_IMAGE_SUPPORT`], fill in a [`cl_image_format`] and a [`cl_image_desc`], and call
-/// [`clCreateImage`](crate::clCreateImage). Transfers such as [`clEnqueueReadImage`](crate::clEnqueueReadImage)
-/// take an origin and a region in pixels, and pitches in bytes. Release an image with
-/// [`clReleaseMemObject`](crate::clReleaseMemObject).
+/// Check [`CL_DEVICE_IMAGE_SUPPORT`], pick a [`cl_image_format`] from
+/// [`clGetSupportedImageFormats`](crate::clGetSupportedImageFormats), fill in a [`cl_image_desc`], and call
+/// [`clCreateImage`](crate::clCreateImage). A kernel takes the image's [`cl_mem`] as an argument such as
+/// `write_only image2d_t`, and uses it through the functions that suit its [`cl_channel_type`]. Transfers such
+/// as [`clEnqueueReadImage`](crate::clEnqueueReadImage) take an origin and a region in pixels, and pitches in
+/// bytes. Release an image with [`clReleaseMemObject`](crate::clReleaseMemObject).
 ///
 /// # Functions
 ///
@@ -221,7 +223,7 @@ pub mod memory {}
 /// |---|---|
 /// | [`cl_sampler`] | The handle of a sampler: how a kernel turns coordinates into an image's pixels. |
 /// | [`cl_channel_order`] | Which channels a pixel has, in their order in memory. |
-/// | [`cl_channel_type`] | How a pixel's channels are stored, and how a kernel sees them. |
+/// | [`cl_channel_type`] | How a pixel's channels are stored, and how a kernel sees them. Those that it sees as floats take `read_imagef` and `write_imagef`. |
 /// | [`cl_image_info`] | A query of [`clGetImageInfo`](crate::clGetImageInfo). |
 /// | [`cl_addressing_mode`] | What a sampler reads outside the image. |
 /// | [`cl_filter_mode`] | What a sampler reads between pixels. |

@@ -318,7 +318,7 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_PARTITION_MAX_SUB_DEVICES`] | `cl_uint` | The most sub-devices that it can be split into. |
 /// | [`CL_DEVICE_PARTITION_PROPERTIES`] | `[cl_device_partition_property]` | The schemes by which it can be split, or a single 0. |
 /// | [`CL_DEVICE_PARTITION_AFFINITY_DOMAIN`] | `cl_device_affinity_domain` | The domains along which it can be split. |
-/// | [`CL_DEVICE_PARTITION_TYPE`] | `properties cl_device_partition_property` | The scheme that made this sub-device. For other devices it is empty, or a single 0. |
+/// | [`CL_DEVICE_PARTITION_TYPE`] | `[cl_device_partition_property]` | The scheme that made this sub-device. For other devices it is empty, or a single 0. |
 /// | [`CL_DEVICE_REFERENCE_COUNT`] | `cl_uint` | A sub-device's references, for finding leaks. Other devices answer 1. |
 /// | [`CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`] | `cl_bool` | Whether it is faster if the program itself synchronizes with graphics APIs. |
 /// | [`CL_DEVICE_PRINTF_BUFFER_SIZE`] | `usize` | The most bytes that one kernel's `printf` calls can produce. |
@@ -405,16 +405,16 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`] | `cl_bool` | Whether it can trace its threads. |
 /// | [`CL_DEVICE_GFXIP_MAJOR_AMD`] | `cl_uint` | The major number of its architecture. |
 /// | [`CL_DEVICE_GFXIP_MINOR_AMD`] | `cl_uint` | The minor number of its architecture. |
-/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | The queues that its hardware runs side by side. |
+/// | [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`] | `cl_uint` | How many asynchronous queues it has available. |
 /// | [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`] | `usize` | The size of work-group that suits it. |
-/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | The largest work-group that a kernel can require. |
-/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The bytes of `constant` memory that are fast. |
+/// | [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`] | `usize` | Its extended limit on the size of a work-group. |
+/// | [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`] | `usize` | The size of `constant` buffer that suits it. |
 /// | [`CL_DEVICE_PCIE_ID_AMD`] | `cl_uint` | Its PCI device ID. |
 /// | [`CL_DEVICE_PARENT_DEVICE_EXT`] | `cl_device_id` | The device that it was split from, or null. |
 /// | [`CL_DEVICE_PARTITION_TYPES_EXT`] | `[cl_device_partition_property_ext]` | The schemes by which it can be split. |
 /// | [`CL_DEVICE_AFFINITY_DOMAINS_EXT`] | `[cl_device_partition_property_ext]` | The domains along which it can be split. |
 /// | [`CL_DEVICE_REFERENCE_COUNT_EXT`] | `cl_uint` | The sub-device's references, for finding leaks. |
-/// | [`CL_DEVICE_PARTITION_STYLE_EXT`] | `properties cl_device_partition_property_ext` | The scheme that made this sub-device. |
+/// | [`CL_DEVICE_PARTITION_STYLE_EXT`] | `[cl_device_partition_property_ext]` | The scheme that made this sub-device. |
 /// | [`CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`] | `cl_version` | The version of C++ for OpenCL that it compiles. |
 /// | [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`] | `usize` | The bytes to leave spare at the end of memory from elsewhere. |
 /// | [`CL_DEVICE_PAGE_SIZE_QCOM`] | `usize` | The alignment of memory from elsewhere, in bytes. |
@@ -475,7 +475,7 @@ pub type cl_platform_info = cl_uint;
 /// | [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR`] | `[*const c_char]` | The SPIR-V instruction sets that it takes, as strings that the driver owns. |
 /// | [`CL_DEVICE_SPIRV_EXTENSIONS_KHR`] | `[*const c_char]` | The SPIR-V extensions that it takes, as strings that the driver owns. |
 /// | [`CL_DEVICE_SPIRV_CAPABILITIES_KHR`] | `[cl_uint]` | The SPIR-V capabilities that it takes, by number. |
-/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | Its copy engines. |
+/// | [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`] | `cl_uint` | How many asynchronous engines it has. |
 /// | [`CL_DEVICE_PCI_BUS_ID_NV`] | `cl_uint` | The number of its PCI bus. |
 /// | [`CL_DEVICE_PCI_SLOT_ID_NV`] | `cl_uint` | Its slot on that bus. |
 /// | [`CL_DEVICE_PCI_DOMAIN_ID_NV`] | `cl_uint` | The number of its PCI domain. |
@@ -580,11 +580,11 @@ pub type cl_command_queue_properties = cl_bitfield;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_PARTITION_EQUALLY`] | Makes as many sub-devices as fit, each with this many compute units. |
-/// | [`CL_DEVICE_PARTITION_BY_COUNTS`] | Makes a sub-device for each count of compute units. |
+/// | [`CL_DEVICE_PARTITION_EQUALLY`] | Makes as many sub-devices as fit, each with this many compute units. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_DEVICE_PARTITION_BY_COUNTS`] | Makes a sub-device for each count of compute units. As a key, it is followed by any number of [`cl_uint`], then [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`]. |
 /// | [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`] | Ends the counts after [`CL_DEVICE_PARTITION_BY_COUNTS`]. |
-/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`] | Makes a sub-device for each NUMA node or shared cache. |
-/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. |
+/// | [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`] | Makes a sub-device for each NUMA node or shared cache. As a key, it is followed by a [`cl_device_affinity_domain`]. |
+/// | [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`] | Makes a sub-device of the compute units with these numbers. As a key, it is followed by any number of [`cl_uint`], then [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`]. |
 /// | [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`] | The end of the numbers after [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`]. |
 pub type cl_device_partition_property = isize;
 
@@ -612,30 +612,30 @@ pub type cl_device_affinity_domain = cl_bitfield;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_CONTEXT_PLATFORM`] | The platform to make the context on. |
-/// | [`CL_CONTEXT_INTEROP_USER_SYNC`] | Whether the program, and not the driver, synchronizes with graphics APIs. It cannot be used with OpenGL. |
-/// | [`CL_GL_CONTEXT_KHR`] | The OpenGL context to share with, from EGL, GLX or WGL. |
-/// | [`CL_EGL_DISPLAY_KHR`] | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_GLX_DISPLAY_KHR`] | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_WGL_HDC_KHR`] | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. |
-/// | [`CL_CGL_SHAREGROUP_KHR`] | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. |
-/// | [`CL_CONTEXT_D3D10_DEVICE_KHR`] | The `ID3D10Device` to share with. |
-/// | [`CL_CONTEXT_D3D11_DEVICE_KHR`] | The `ID3D11Device` to share with. |
-/// | [`CL_CONTEXT_ADAPTER_D3D9_KHR`] | The `IDirect3DDevice9` to share with. |
-/// | [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] | The `IDirect3DDevice9Ex` to share with. |
-/// | [`CL_CONTEXT_ADAPTER_DXVA_KHR`] | The `IDXVAHD_Device` to share with. |
-/// | [`CL_CONTEXT_D3D9_DEVICE_INTEL`] | The `IDirect3DDevice9` to share with. |
-/// | [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] | The `IDirect3DDevice9Ex` to share with. |
-/// | [`CL_CONTEXT_DXVA_DEVICE_INTEL`] | The `IDXVAHD_Device` to share with. |
-/// | [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] | The `VADisplay` to share with. |
-/// | [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`] | The memory to clear before each kernel. |
-/// | [`CL_CONTEXT_TERMINATE_KHR`] | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. |
-/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. |
-/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. |
-/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. |
-/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. |
-/// | [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] | The `CGLShareGroupObj` to share with, on macOS. |
-/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] | The context's checks for hardware faults. |
+/// | [`CL_CONTEXT_PLATFORM`] | The platform to make the context on. As a key, it is followed by a [`cl_platform_id`]. |
+/// | [`CL_CONTEXT_INTEROP_USER_SYNC`] | Whether the program, and not the driver, synchronizes with graphics APIs. It cannot be used with OpenGL. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_GL_CONTEXT_KHR`] | The OpenGL context to share with, from EGL, GLX or WGL. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EGL_DISPLAY_KHR`] | The `EGLDisplay` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_GLX_DISPLAY_KHR`] | The X `Display` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_WGL_HDC_KHR`] | The `HDC` of the OpenGL context in [`CL_GL_CONTEXT_KHR`]. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CGL_SHAREGROUP_KHR`] | The CGL share group. Apple's own driver takes [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] instead. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_D3D10_DEVICE_KHR`] | The `ID3D10Device` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_D3D11_DEVICE_KHR`] | The `ID3D11Device` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_ADAPTER_D3D9_KHR`] | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`] | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_ADAPTER_DXVA_KHR`] | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_D3D9_DEVICE_INTEL`] | The `IDirect3DDevice9` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`] | The `IDirect3DDevice9Ex` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_DXVA_DEVICE_INTEL`] | The `IDXVAHD_Device` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_VA_API_DISPLAY_INTEL`] | The `VADisplay` to share with. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`] | The memory to clear before each kernel. As a key, it is followed by a [`cl_context_memory_initialize_khr`]. |
+/// | [`CL_CONTEXT_TERMINATE_KHR`] | Whether [`clTerminateContextKHR`](crate::ext::khr_terminate_context::Functions::clTerminateContextKHR()) may end the context. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_PRINTF_CALLBACK_ARM`] | The function that gets what kernels print. Its parameters are `buffer: *const c_char, len: usize, complete: usize, user_data: *mut c_void`. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_PRINTF_BUFFERSIZE_ARM`] | The bytes of room for what kernels print. As a key, it is followed by a `usize`. |
+/// | [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`] | The hints on speed to send to the context's callback. As a key, it is followed by a [`cl_diagnostic_verbose_level_intel`]. |
+/// | [`CL_CONTEXT_PERF_HINT_QCOM`] | The context's balance of speed and power. As a key, it is followed by a [`cl_perf_hint_qcom`]. |
+/// | [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`] | The `CGLShareGroupObj` to share with, on macOS. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`] | The context's checks for hardware faults. As a key, it is followed by a [`cl_context_safety_properties_img`]. |
 pub type cl_context_properties = isize;
 
 /// A query of [`clGetContextInfo`](crate::clGetContextInfo).
@@ -648,7 +648,7 @@ pub type cl_context_properties = isize;
 /// |---|---|---|
 /// | [`CL_CONTEXT_REFERENCE_COUNT`] | `cl_uint` | The context's references, for finding leaks. |
 /// | [`CL_CONTEXT_DEVICES`] | `[cl_device_id]` | The context's devices. |
-/// | [`CL_CONTEXT_PROPERTIES`] | `properties cl_context_properties` | The list that the context was created with; empty if there was none. |
+/// | [`CL_CONTEXT_PROPERTIES`] | `[cl_context_properties]` | The list that the context was created with; empty if there was none. |
 /// | [`CL_CONTEXT_NUM_DEVICES`] | `cl_uint` | How many devices the context has. |
 /// | [`CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D10_RESOURCE_MISC_SHARED` are faster to share. |
 /// | [`CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR`] | `cl_bool` | Whether resources made with `D3D11_RESOURCE_MISC_SHARED` are faster to share. |
@@ -662,19 +662,19 @@ pub type cl_context_info = cl_uint;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. |
-/// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. |
-/// | [`CL_QUEUE_PRIORITY_KHR`] |  | How urgent the queue's commands are. |
-/// | [`CL_QUEUE_THROTTLE_KHR`] |  | How much power the queue's commands may draw. |
-/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. |
-/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. |
-/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. |
-/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. |
-/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
-/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The order in which work-groups start. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | How work-groups are shared out. |
-/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | How many work-groups are handed out at once. |
+/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. As a key, it is followed by a [`cl_command_queue_properties`]. |
+/// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_PRIORITY_KHR`] |  | How urgent the queue's commands are. As a key, it is followed by a [`cl_queue_priority_khr`]. |
+/// | [`CL_QUEUE_THROTTLE_KHR`] |  | How much power the queue's commands may draw. As a key, it is followed by a [`cl_queue_throttle_khr`]. |
+/// | [`CL_QUEUE_JOB_SLOT_ARM`] |  | The job slot that the queue's work goes to. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_KERNEL_BATCHING_ARM`] |  | Whether kernels go to the device in batches. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_QUEUE_DEFERRED_FLUSH_ARM`] |  | Whether a thread of the driver does the flushing. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`] |  | The most compute units that the queue uses. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG`] |  | The algorithm that schedules work-groups. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG`] |  | The algorithm that arbitrates between work-groups. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`] |  | The execute count of work-groups. As a key, it is followed by a [`cl_properties`]. |
 pub type cl_queue_properties = cl_properties;
 
 /// A query of [`clGetCommandQueueInfo`](crate::clGetCommandQueueInfo).
@@ -688,12 +688,12 @@ pub type cl_queue_properties = cl_properties;
 /// | [`CL_QUEUE_CONTEXT`] | `cl_context` | The queue's context. |
 /// | [`CL_QUEUE_DEVICE`] | `cl_device_id` | The queue's device. |
 /// | [`CL_QUEUE_REFERENCE_COUNT`] | `cl_uint` | The queue's references, for finding leaks. |
-/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. |
-/// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. |
+/// | [`CL_QUEUE_PROPERTIES`] | `cl_command_queue_properties` | The queue's properties, as bits. As a key, it is followed by a [`cl_command_queue_properties`]. |
+/// | [`CL_QUEUE_SIZE`] | `cl_uint` | The bytes in a queue on the device. Other queues have no size. As a key, it is followed by a [`cl_uint`]. |
 /// | [`CL_QUEUE_DEVICE_DEFAULT`] | `cl_command_queue` | The default queue on this queue's device, or null. |
-/// | [`CL_QUEUE_PROPERTIES_ARRAY`] | `properties cl_queue_properties` | The list that the queue was created with; empty if there was none. |
-/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. |
-/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. |
+/// | [`CL_QUEUE_PROPERTIES_ARRAY`] | `[cl_queue_properties]` | The list that the queue was created with; empty if there was none. |
+/// | [`CL_QUEUE_FAMILY_INTEL`] | `cl_uint` | The queue's family, as an index into [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`]. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_QUEUE_INDEX_INTEL`] | `cl_uint` | The queue's index in its family. As a key, it is followed by a [`cl_uint`]. |
 pub type cl_command_queue_info = cl_uint;
 
 /// Which channels a pixel has, in their order in memory.
@@ -733,7 +733,8 @@ pub type cl_command_queue_info = cl_uint;
 /// | [`CL_NV12_INTEL`] | YUV 4:2:0 in two planes: Y, and then U and V in turn. |
 pub type cl_channel_order = cl_uint;
 
-/// How a pixel's channels are stored, and how a kernel sees them.
+/// How a pixel's channels are stored, and how a kernel sees them. Those that it sees as floats take
+/// `read_imagef` and `write_imagef`.
 ///
 /// OpenCL 1.0.
 ///
@@ -760,13 +761,13 @@ pub type cl_channel_order = cl_uint;
 /// | [`CL_UNORM_INT24`] | A depth of 24 bits, which kernels see as a `float` from 0 to 1. |
 /// | [`CL_UNSIGNED_INT_RAW10_EXT`] | A camera's packed pixels of 10 bits, for `read_imageui`. |
 /// | [`CL_UNSIGNED_INT_RAW12_EXT`] | A camera's packed pixels of 12 bits, for `read_imageui`. |
-/// | [`CL_UNORM_INT_2_101010_EXT`] | Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1. |
-/// | [`CL_UNSIGNED_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNSIGNED_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNSIGNED_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into value and padding bits, for `read_imageui`. |
-/// | [`CL_UNORM_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into value and padding bits, which kernels see as `float` from 0 to 1. |
-/// | [`CL_UNORM_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into value and padding bits, which kernels see as `float` from 0 to 1. |
-/// | [`CL_UNORM_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into value and padding bits, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT_2_101010_EXT`] | Four channels of 2, 10, 10 and 10 bits, which kernels see as `float` from 0 to 1. It needs [`CL_ABGR`]. |
+/// | [`CL_UNSIGNED_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNSIGNED_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNSIGNED_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into the value's bits on top and padding below, for `read_imageui`. |
+/// | [`CL_UNORM_INT10X6_EXT`] | A `u16` a channel, split as 10x6 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT12X4_EXT`] | A `u16` a channel, split as 12x4 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
+/// | [`CL_UNORM_INT14X2_EXT`] | A `u16` a channel, split as 14x2 into the value's bits on top and padding below, which kernels see as `float` from 0 to 1. |
 pub type cl_channel_type = cl_uint;
 
 /// Who may read and write a memory object, and where its storage comes from, as bits.
@@ -794,10 +795,10 @@ pub type cl_channel_type = cl_uint;
 /// | [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`] | The host's view of the object is cached. |
 /// | [`CL_MEM_USE_GRALLOC_PTR_IMG`] | `host_ptr` is the handle of Android's gralloc memory. |
 /// | [`CL_MEM_PROTECTED_ALLOC_ARM`] | The object is in protected memory, which the host cannot read. |
-/// | [`CL_MEM_NO_ACCESS_INTEL`] | Kernels use only images that are made from this one's planes. |
+/// | [`CL_MEM_NO_ACCESS_INTEL`] | Kernels neither read nor write the image, though they may use images that are made from its planes. |
 /// | [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`] | Images that are made from this one may have wider access. |
 /// | [`CL_MEM_FORCE_HOST_MEMORY_INTEL`] | The object stays in host memory, and never moves to the device. |
-/// | [`CL_MEM_IMMUTABLE_EXT`] | Nothing can write to the object after its creation. |
+/// | [`CL_MEM_IMMUTABLE_EXT`] | No command can write to the object, so its contents come from `host_ptr` or from imported memory. |
 pub type cl_mem_flags = cl_bitfield;
 
 /// How kernels use an allocation of shared virtual memory, and how finely it is shared, as bits.
@@ -851,7 +852,7 @@ pub type cl_mem_object_type = cl_uint;
 /// | [`CL_MEM_ASSOCIATED_MEMOBJECT`] | `cl_mem` | The object that this sub-buffer or image was made from, or null. |
 /// | [`CL_MEM_OFFSET`] | `usize` | A sub-buffer's origin in bytes; else 0. |
 /// | [`CL_MEM_USES_SVM_POINTER`] | `cl_bool` | Whether its storage is shared virtual memory. |
-/// | [`CL_MEM_PROPERTIES`] | `properties cl_mem_properties` | The list that it was created with; empty if there was none. |
+/// | [`CL_MEM_PROPERTIES`] | `[cl_mem_properties]` | The list that it was created with; empty if there was none. |
 /// | [`CL_MEM_D3D10_RESOURCE_KHR`] | `*mut c_void` | The `ID3D10Resource` that the object was made from. |
 /// | [`CL_MEM_D3D11_RESOURCE_KHR`] | `*mut c_void` | The `ID3D11Resource` that the object was made from. |
 /// | [`CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR`] | `cl_dx9_media_adapter_type_khr` | The kind of adapter that the image's surface is from. |
@@ -949,10 +950,10 @@ pub type cl_filter_mode = cl_uint;
 /// |---|---|---|
 /// | [`CL_SAMPLER_REFERENCE_COUNT`] | `cl_uint` | The sampler's references, for finding leaks. |
 /// | [`CL_SAMPLER_CONTEXT`] | `cl_context` | The sampler's context. |
-/// | [`CL_SAMPLER_NORMALIZED_COORDS`] | `cl_bool` | Whether coordinates run from 0 to 1 rather than over the pixels. |
-/// | [`CL_SAMPLER_ADDRESSING_MODE`] | `cl_addressing_mode` | What the sampler reads outside the image. |
-/// | [`CL_SAMPLER_FILTER_MODE`] | `cl_filter_mode` | What the sampler reads between pixels. |
-/// | [`CL_SAMPLER_PROPERTIES`] | `properties cl_sampler_properties` | The list that the sampler was created with; empty if there was none. |
+/// | [`CL_SAMPLER_NORMALIZED_COORDS`] | `cl_bool` | Whether coordinates run from 0 to 1 rather than over the pixels. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_SAMPLER_ADDRESSING_MODE`] | `cl_addressing_mode` | What the sampler reads outside the image. As a key, it is followed by a [`cl_addressing_mode`]. |
+/// | [`CL_SAMPLER_FILTER_MODE`] | `cl_filter_mode` | What the sampler reads between pixels. As a key, it is followed by a [`cl_filter_mode`]. |
+/// | [`CL_SAMPLER_PROPERTIES`] | `[cl_sampler_properties]` | The list that the sampler was created with; empty if there was none. |
 pub type cl_sampler_info = cl_uint;
 
 /// What the host will do with mapped memory, as bits.
@@ -983,7 +984,7 @@ pub type cl_pipe_properties = isize;
 /// |---|---|---|
 /// | [`CL_PIPE_PACKET_SIZE`] | `cl_uint` | The bytes in one packet. |
 /// | [`CL_PIPE_MAX_PACKETS`] | `cl_uint` | How many packets the pipe holds. |
-/// | [`CL_PIPE_PROPERTIES`] | `properties cl_pipe_properties` | The list that the pipe was created with; empty if there was none. |
+/// | [`CL_PIPE_PROPERTIES`] | `[cl_pipe_properties]` | The list that the pipe was created with; empty if there was none. |
 pub type cl_pipe_info = cl_uint;
 
 /// A query of [`clGetProgramInfo`](crate::clGetProgramInfo).
@@ -1280,15 +1281,15 @@ pub type cl_profiling_info = cl_uint;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_SAMPLER_NORMALIZED_COORDS`] | `cl_bool` | Whether coordinates run from 0 to 1 rather than over the pixels. |
-/// | [`CL_SAMPLER_ADDRESSING_MODE`] | `cl_addressing_mode` | What the sampler reads outside the image. |
-/// | [`CL_SAMPLER_FILTER_MODE`] | `cl_filter_mode` | What the sampler reads between pixels. |
-/// | [`CL_SAMPLER_MIP_FILTER_MODE`] |  | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MIN`] |  | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MAX`] |  | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_MIP_FILTER_MODE_KHR`] |  | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MIN_KHR`] |  | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
-/// | [`CL_SAMPLER_LOD_MAX_KHR`] |  | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). |
+/// | [`CL_SAMPLER_NORMALIZED_COORDS`] | `cl_bool` | Whether coordinates run from 0 to 1 rather than over the pixels. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_SAMPLER_ADDRESSING_MODE`] | `cl_addressing_mode` | What the sampler reads outside the image. As a key, it is followed by a [`cl_addressing_mode`]. |
+/// | [`CL_SAMPLER_FILTER_MODE`] | `cl_filter_mode` | What the sampler reads between pixels. As a key, it is followed by a [`cl_filter_mode`]. |
+/// | [`CL_SAMPLER_MIP_FILTER_MODE`] |  | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_filter_mode`]. |
+/// | [`CL_SAMPLER_LOD_MIN`] |  | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
+/// | [`CL_SAMPLER_LOD_MAX`] |  | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
+/// | [`CL_SAMPLER_MIP_FILTER_MODE_KHR`] |  | What a sampler reads between mip levels, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_filter_mode`]. |
+/// | [`CL_SAMPLER_LOD_MIN_KHR`] |  | The lowest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
+/// | [`CL_SAMPLER_LOD_MAX_KHR`] |  | The highest level of detail that a sampler uses, with [`cl_khr_mipmap_image`](CL_KHR_MIPMAP_IMAGE_EXTENSION_NAME). As a key, it is followed by a [`cl_float`]. |
 pub type cl_sampler_properties = cl_properties;
 
 /// A setting of [`clSetKernelExecInfo`](crate::clSetKernelExecInfo).
@@ -1362,18 +1363,18 @@ pub type cl_khronos_vendor_id = cl_uint;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_IMG`] | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. |
-/// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] | The devices that can use the imported memory. |
+/// | [`CL_MEM_ALLOC_FLAGS_IMG`] | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. As a key, it is followed by a [`cl_bitfield`]. |
+/// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] | The devices that can use the imported memory. As a key, it is followed by any number of [`cl_device_id`], then [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`]. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`] | The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`]. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. |
-/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Asks that the device does not cache the object. |
-/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. |
-/// | [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] | Whether the buffer keeps one address on each device. |
-/// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`] | The UTF-16 name of an NT handle for memory. As a key, it is followed by a `*mut c_void`. |
+/// | [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`] | Marks the object as not cached locally. As a key, it is followed by a [`cl_properties`]. |
+/// | [`CL_MEM_DEVICE_ID_INTEL`] | The device that the object should lie on. As a key, it is followed by a [`cl_device_id`]. |
+/// | [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`] | Whether the buffer keeps one address on each device. As a key, it is followed by a [`cl_bool`]. |
+/// | `CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR` | An `AHardwareBuffer` of Android. As a key, it is followed by a `*mut c_void`. |
 pub type cl_mem_properties = cl_properties;
 
 /// A version's major, minor and patch numbers in one integer. `CL_MAKE_VERSION` packs them.

@@ -162,7 +162,7 @@ pub const CL_DEVICE_GFXIP_MAJOR_AMD: cl_device_info = 0x404A;
 /// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_GFXIP_MINOR_AMD: cl_device_info = 0x404B;
 
-/// The queues that its hardware runs side by side.
+/// How many asynchronous queues it has available.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
@@ -176,14 +176,14 @@ pub const CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD: cl_device_info = 0x404C;
 /// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4030;
 
-/// The largest work-group that a kernel can require.
+/// Its extended limit on the size of a work-group.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
 /// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4031;
 
-/// The bytes of `constant` memory that are fast.
+/// The size of `constant` buffer that suits it.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a `usize`.
 ///
@@ -197,7 +197,8 @@ pub const CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD: cl_device_info = 0x4033;
 /// Extension [`cl_amd_device_attribute_query`](CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME).
 pub const CL_DEVICE_PCIE_ID_AMD: cl_device_info = 0x4034;
 
-/// The function that gets what kernels print.
+/// The function that gets what kernels print. Its parameters are `buffer: *const c_char, len: usize, complete:
+/// usize, user_data: *mut c_void`.
 ///
 /// In the properties of [`clCreateContext`](crate::clCreateContext), it is followed by a `*mut c_void`.
 ///
@@ -442,12 +443,12 @@ pub const CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG: cl_bitfield = 2;
 /// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_CACHED_IMG: cl_bitfield = 4;
 
-/// The buffer lies in the CPU's memory, which the GPU reaches too.
+/// The buffer lies in memory that the CPU and the GPU both reach, local to the CPU.
 ///
 /// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_CPU_LOCAL_IMG: cl_bitfield = 8;
 
-/// The buffer lies in the GPU's memory, which the CPU reaches too.
+/// The buffer lies in memory that the CPU and the GPU both reach, local to the GPU.
 ///
 /// Extension [`cl_img_mem_properties`](CL_IMG_MEM_PROPERTIES_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_GPU_LOCAL_IMG: cl_bitfield = 16;
@@ -473,14 +474,14 @@ pub const CL_DEVICE_MEMORY_CAPABILITIES_IMG: cl_device_info = 0x40D8;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. |
+/// | [`CL_IMPORT_TYPE_ARM`] | The kind of memory to import. As a key, it is followed by a [`cl_import_properties_arm`]. |
 /// | [`CL_IMPORT_TYPE_HOST_ARM`] | The memory is the process's own. |
 /// | [`CL_IMPORT_TYPE_DMA_BUF_ARM`] | The memory is a Linux `dma_buf`. |
-/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. |
+/// | [`CL_IMPORT_TYPE_PROTECTED_ARM`] | Whether the memory is protected. As a key, it is followed by a [`cl_bool`]. |
 /// | [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`] | The memory is an `AHardwareBuffer`. |
-/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. |
-/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. |
+/// | [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`] | Whether the driver keeps a `dma_buf` consistent with the host's view. As a key, it is followed by a [`cl_bool`]. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`] | The plane to import. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`] | The layer to import. As a key, it is followed by a [`cl_uint`]. |
 pub type cl_import_properties_arm = isize;
 
 /// The kind of memory to import.
@@ -1445,7 +1446,7 @@ pub const CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL: cl_diagnostic_verbose_leve
 /// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_NV12_INTEL: cl_channel_order = 0x410E;
 
-/// Kernels use only images that are made from this one's planes.
+/// Kernels neither read nor write the image, though they may use images that are made from its planes.
 ///
 /// Extension [`cl_intel_planar_yuv`](CL_INTEL_PLANAR_YUV_EXTENSION_NAME).
 pub const CL_MEM_NO_ACCESS_INTEL: cl_mem_flags = 0x1000000;
@@ -2121,9 +2122,9 @@ pub type cl_device_unified_shared_memory_capabilities_intel = cl_bitfield;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
-/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. |
-/// | [`CL_MEM_CHANNEL_INTEL`] |  | The memory channel that the buffer should lie in. |
+/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. As a key, it is followed by a [`cl_mem_alloc_flags_intel`]. |
+/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. As a key, it is followed by a [`cl_uint`]. |
+/// | [`CL_MEM_CHANNEL_INTEL`] |  | The memory channel that the buffer should lie in. As a key, it is followed by a [`cl_uint`]. |
 pub type cl_mem_properties_intel = cl_properties;
 
 /// Hints for an allocation of unified shared memory, as bits.
@@ -2134,7 +2135,7 @@ pub type cl_mem_properties_intel = cl_properties;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] | Writes are combined, which makes the host's reads slow. |
+/// | [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`] | Asks for write-combined memory, which is faster for some uses and slower for others. |
 /// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`] | Shared memory should start on the device. |
 /// | [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`] | Shared memory should start on the host. |
 pub type cl_mem_alloc_flags_intel = cl_bitfield;
@@ -2148,12 +2149,12 @@ pub type cl_mem_alloc_flags_intel = cl_bitfield;
 ///
 /// | Name | Answer | Meaning |
 /// |---|---|---|
-/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. |
+/// | [`CL_MEM_ALLOC_FLAGS_INTEL`] | `cl_mem_alloc_flags_intel` | The allocation's hints. As a key, it is followed by a [`cl_mem_alloc_flags_intel`]. |
 /// | [`CL_MEM_ALLOC_TYPE_INTEL`] | `cl_unified_shared_memory_type_intel` | The allocation's kind. |
 /// | [`CL_MEM_ALLOC_BASE_PTR_INTEL`] | `*mut c_void` | The allocation's start, or null. |
 /// | [`CL_MEM_ALLOC_SIZE_INTEL`] | `usize` | The allocation's bytes, or 0. |
 /// | [`CL_MEM_ALLOC_DEVICE_INTEL`] | `cl_device_id` | The device that the allocation is for, or null. |
-/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. |
+/// | [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`] | `cl_uint` | Which of the device's memories the allocation lies in. As a key, it is followed by a [`cl_uint`]. |
 pub type cl_mem_info_intel = cl_uint;
 
 /// The kind of an allocation of unified shared memory.
@@ -2172,7 +2173,7 @@ pub type cl_unified_shared_memory_type_intel = cl_uint;
 
 /// A hint for
 /// [`clEnqueueMemAdviseINTEL`](crate::ext::intel_unified_shared_memory::Functions::clEnqueueMemAdviseINTEL()).
-/// Each device defines its own.
+/// The specification defines none.
 ///
 /// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub type cl_mem_advice_intel = cl_uint;
@@ -2254,7 +2255,7 @@ pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_uni
 /// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_FLAGS_INTEL: cl_mem_properties_intel = 0x4195;
 
-/// Writes are combined, which makes the host's reads slow.
+/// Asks for write-combined memory, which is faster for some uses and slower for others.
 ///
 /// Extension [`cl_intel_unified_shared_memory`](CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME).
 pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 1;
@@ -2430,7 +2431,7 @@ pub const CL_MEM_FORCE_HOST_MEMORY_INTEL: cl_mem_flags = 0x100000;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] | The queues can run every command. |
+/// | [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`] | The queues can run all that the device's ordinary queues can. |
 /// | [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`] | The queues have this ability: create single queue events. |
 /// | [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`] | The queues have this ability: create cross queue events. |
 /// | [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`] | The queues have this ability: single queue event wait list. |
@@ -2505,7 +2506,7 @@ pub const CL_QUEUE_FAMILY_INTEL: cl_queue_properties = 0x418C;
 /// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_INDEX_INTEL: cl_queue_properties = 0x418D;
 
-/// The queues can run every command.
+/// The queues can run all that the device's ordinary queues can.
 ///
 /// Extension [`cl_intel_command_queue_families`](CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME).
 pub const CL_QUEUE_DEFAULT_CAPABILITIES_INTEL: cl_command_queue_capabilities_intel = 0;
@@ -2595,7 +2596,7 @@ pub const CL_QUEUE_CAPABILITY_KERNEL_INTEL: cl_command_queue_capabilities_intel 
 /// Extension [`cl_intel_queue_no_sync_operations`](CL_INTEL_QUEUE_NO_SYNC_OPERATIONS_EXTENSION_NAME).
 pub const CL_QUEUE_NO_SYNC_OPERATIONS_INTEL: cl_command_queue_properties = 0x20000000;
 
-/// Asks that the device does not cache the object.
+/// Marks the object as not cached locally.
 ///
 /// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
 /// a [`cl_properties`].
@@ -2619,12 +2620,12 @@ pub const CL_MEM_DEVICE_ID_INTEL: cl_mem_properties = 0x4219;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_PERF_HINT_HIGH_QCOM`] | The most speed. |
+/// | [`CL_PERF_HINT_HIGH_QCOM`] | The most speed, which is the default. |
 /// | [`CL_PERF_HINT_NORMAL_QCOM`] | A balance of speed and power. |
 /// | [`CL_PERF_HINT_LOW_QCOM`] | The least power. |
 pub type cl_perf_hint_qcom = cl_uint;
 
-/// The most speed.
+/// The most speed, which is the default.
 ///
 /// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_PERF_HINT_HIGH_QCOM: cl_perf_hint_qcom = 0x40C3;
@@ -2646,7 +2647,7 @@ pub const CL_PERF_HINT_LOW_QCOM: cl_perf_hint_qcom = 0x40C5;
 /// Extension [`cl_qcom_perf_hint`](CL_QCOM_PERF_HINT_EXTENSION_NAME).
 pub const CL_CONTEXT_PERF_HINT_QCOM: cl_context_properties = 0x40C2;
 
-/// Its copy engines.
+/// How many asynchronous engines it has.
 ///
 /// A query of [`clGetDeviceInfo`](crate::clGetDeviceInfo). The answer is a [`cl_uint`].
 ///
@@ -2793,41 +2794,41 @@ pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] | Work-groups can start in linear order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] | Work-groups can start in morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] | Work-groups can start in 2D Morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] | Work-groups can start in 3D Morton order. |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] | Work-groups can be shared out by task demand. |
-/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] | Work-groups can be shared out by round robin. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG`] | It can schedule work-groups in linear order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG`] | It can schedule work-groups in morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG`] | It can schedule work-groups in 2D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG`] | It can schedule work-groups in 3D Morton order. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG`] | It can arbitrate between work-groups by task demand. |
+/// | [`CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG`] | It can arbitrate between work-groups by round robin. |
 /// | [`CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG`] | The device takes [`CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_EXECUTE_COUNT_IMG`]. |
 pub type cl_device_scheduling_controls_capabilities_img = cl_bitfield;
 
-/// Work-groups can start in linear order.
+/// It can schedule work-groups in linear order.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_LINEAR_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 1;
 
-/// Work-groups can start in morton order.
+/// It can schedule work-groups in morton order.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 2;
 
-/// Work-groups can start in 2D Morton order.
+/// It can schedule work-groups in 2D Morton order.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_TWOD_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 4;
 
-/// Work-groups can start in 3D Morton order.
+/// It can schedule work-groups in 3D Morton order.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_SCHEDULING_ALGORITHM_THREED_MORTON_ORDER_IMG: cl_device_scheduling_controls_capabilities_img = 8;
 
-/// Work-groups can be shared out by task demand.
+/// It can arbitrate between work-groups by task demand.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_TASK_DEMAND_IMG: cl_device_scheduling_controls_capabilities_img = 0x100;
 
-/// Work-groups can be shared out by round robin.
+/// It can arbitrate between work-groups by round robin.
 ///
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_WORK_GROUP_ARBITRATION_ALGORITHM_ROUND_ROBIN_IMG: cl_device_scheduling_controls_capabilities_img = 0x200;
@@ -2845,7 +2846,7 @@ pub const CL_DEVICE_WORK_GROUP_EXECUTE_COUNT_IMG: cl_device_scheduling_controls_
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG: cl_device_info = 0x4222;
 
-/// The order in which work-groups start.
+/// The algorithm that schedules work-groups.
 ///
 /// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
 /// followed by a [`cl_properties`].
@@ -2853,7 +2854,7 @@ pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG: cl_device_info = 0x422
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG: cl_queue_properties = 0x4223;
 
-/// How work-groups are shared out.
+/// The algorithm that arbitrates between work-groups.
 ///
 /// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
 /// followed by a [`cl_properties`].
@@ -2861,7 +2862,7 @@ pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_SCHEDULING_ALGORITHM_IMG: cl_qu
 /// Extension [`cl_img_scheduling_controls`](CL_IMG_SCHEDULING_CONTROLS_EXTENSION_NAME).
 pub const CL_COMMAND_QUEUE_SCHEDULING_WORK_GROUP_ARBITRATION_ALGORITHM_IMG: cl_queue_properties = 0x4224;
 
-/// How many work-groups are handed out at once.
+/// The execute count of work-groups.
 ///
 /// In the properties of [`clCreateCommandQueueWithProperties`](crate::clCreateCommandQueueWithProperties), it is
 /// followed by a [`cl_properties`].
@@ -2881,7 +2882,7 @@ pub struct cl_kernel_allocation_info_intel {
     pub size: usize,
     /// Its kind, if it is unified shared memory.
     pub type_: cl_unified_shared_memory_type_intel,
-    /// The argument that it is, or -1 for the driver's own.
+    /// The index of the argument that it is, or -1 if it is none.
     pub arg_index: cl_int,
 }
 impl Eq for cl_kernel_allocation_info_intel {}
@@ -2900,21 +2901,21 @@ pub type _cl_kernel_allocation_info_intel = cl_kernel_allocation_info_intel;
 /// Extension [`cl_intel_kernel_allocations_info`](CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME).
 pub const CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_kernel_work_group_info = 0x425A;
 
-/// The address for that `dma_buf`.
+/// The virtual address for that `dma_buf`.
 ///
 /// In the properties of
 /// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
-/// followed by a `*mut c_void`.
+/// followed by a [`cl_properties`].
 ///
 /// Provisional extension
 /// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).
 pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG: cl_svm_alloc_properties_khr = 0x4220;
 
-/// The file descriptor of a `dma_buf` to use as the memory.
+/// A `dma_buf` to use as the memory.
 ///
 /// In the properties of
 /// [`clSVMAllocWithPropertiesKHR`](crate::ext::khr_unified_svm::Functions::clSVMAllocWithPropertiesKHR()), it is
-/// followed by a [`cl_int`].
+/// followed by a [`cl_properties`].
 ///
 /// Provisional extension
 /// [`cl_img_unified_svm_external_memory_dma_buf`](CL_IMG_UNIFIED_SVM_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME).

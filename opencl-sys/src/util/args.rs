@@ -157,6 +157,9 @@ unsafe impl Argument for Local {
 }
 
 /// A pointer into shared virtual memory, for a `global` or `constant` pointer argument.
+///
+/// Intel's unified shared memory has a call of its own, `clSetKernelArgMemPointerINTEL`. Give the
+/// other arguments with [`set_at`].
 #[cfg(feature = "CL_VERSION_2_0")]
 #[derive(Clone, Copy, Debug)]
 pub struct Svm<T>(pub *const T);
