@@ -1735,7 +1735,7 @@ pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_VERSION: cl_version = 0x400001;
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &str = "cl_khr_external_memory_dma_buf";
 
 /// The revision of [`cl_khr_external_memory_dma_buf`](CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME) that these

@@ -1356,7 +1356,7 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KH
 ///
 /// | Name | Meaning |
 /// |---|---|
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. As a key, it is followed by a `*mut c_void`. |
@@ -1413,7 +1413,7 @@ pub const CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2047;
 /// Extension [`cl_khr_external_memory`](CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME).
 pub const CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2048;
 
-/// The file descriptor of a Linux `dma_buf`.
+/// The file descriptor of a Linux `dma_buf`. The driver owns it after the import.
 ///
 /// In the properties of [`clCreateBufferWithProperties`](crate::clCreateBufferWithProperties), it is followed by
 /// a [`cl_int`].

@@ -1366,7 +1366,7 @@ pub type cl_khronos_vendor_id = cl_uint;
 /// | [`CL_MEM_ALLOC_FLAGS_IMG`] | Where the buffer lies and how it is cached, as with [`CL_MEM_ALLOC_GPU_CACHED_IMG`]. As a key, it is followed by a [`cl_bitfield`]. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_KHR`] | The devices that can use the imported memory. As a key, it is followed by any number of [`cl_device_id`], then [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`]. |
 /// | [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`] | The end of the devices after [`CL_MEM_DEVICE_HANDLE_LIST_KHR`]. |
-/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. As a key, it is followed by a [`cl_int`]. |
+/// | [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`] | The file descriptor of a Linux `dma_buf`. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`] | A file descriptor that a compatible API exported for its memory. The driver owns it after the import. As a key, it is followed by a [`cl_int`]. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`] | An NT handle that a compatible API exported for its memory. As a key, it is followed by a `*mut c_void`. |
 /// | [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`] | A global share handle of Windows, for memory. As a key, it is followed by a `*mut c_void`. |
