@@ -63,7 +63,7 @@ pub fn copy_of_library(name: &str) -> PathBuf {
     copy(&checkout().join("opencl-sys/src"), &package.join("opencl-sys/src"));
     let manifest = "package = { name = 'opencl-sys', edition = '2024' }\n\
         lib.path = 'opencl-sys/src/lib.rs'\n\
-        dependencies = { libc = '0.2', libloading = '0.8' }\n\
+        dependencies = { libc = '0.2' }\n\
         lints.rust.unexpected_cfgs = 'allow'\n";
     let features: String = every_feature().split(' ').map(|name| format!("{name} = []\n")).collect();
     fs::write(package.join("Cargo.toml"), format!("{manifest}[features]\n{features}")).unwrap();

@@ -12,6 +12,7 @@ mod address;
 
 mod failure;
 mod function;
+mod kept;
 pub(crate) mod query;
 mod system;
 

@@ -2,10 +2,10 @@
 
 use core::ffi::CStr;
 use core::ptr;
-use std::sync::OnceLock;
 
 use super::address::Address;
 use super::function::Function;
+use super::kept::Kept;
 use super::platform::Platform;
 use super::{library, query};
 use crate::c::*;
@@ -15,7 +15,7 @@ use crate::c::*;
 /// A hook may ask about them from inside one of the crate's own questions. If that leads to the hook
 /// again there are none, which ends the recursion.
 pub fn list() -> Result<&'static [Platform], cl_int> {
-    static ALL: OnceLock<Vec<Platform>> = OnceLock::new();
+    static ALL: Kept<Vec<Platform>> = Kept::new();
     if library::depth() > 1 {
         return Ok(&[]);
     }
@@ -35,7 +35,7 @@ pub fn list() -> Result<&'static [Platform], cl_int> {
         }
     }
     // A loader that is still starting may have none yet.
-    Ok(if all.is_empty() { &[] } else { ALL.get_or_init(|| all) })
+    Ok(if all.is_empty() { &[] } else { ALL.set(all) })
 }
 
 pub fn all() -> &'static [Platform] {

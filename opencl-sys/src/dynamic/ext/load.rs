@@ -1,11 +1,11 @@
 //! Decides whether a platform's functions of an extension may be handed out.
 
 use core::{fmt, ptr};
-use std::sync::OnceLock;
 
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::function::c_name;
+use crate::dynamic::kept::Kept;
 use crate::dynamic::platform::Platform;
 use crate::dynamic::platforms;
 use crate::dynamic::table::functions::clGetExtensionFunctionAddress;
@@ -75,7 +75,7 @@ impl From<Error> for crate::Error {
 }
 
 /// An extension's tables that have loaded: a list that only grows, so that reading takes no lock.
-pub struct Loaded(OnceLock<Box<Table>>);
+pub struct Loaded(Kept<Table>);
 
 struct Table {
     platform: usize,
@@ -85,13 +85,13 @@ struct Table {
 
 impl Loaded {
     pub const fn new() -> Self {
-        Self(OnceLock::new())
+        Self(Kept::new())
     }
 
     #[inline]
     fn get(mut self: &Self, platform: cl_platform_id) -> Option<&[Option<Address>]> {
         loop {
-            let Table { platform: known, functions, rest } = &**self.0.get()?;
+            let Table { platform: known, functions, rest } = self.0.get()?;
             if *known == platform as usize {
                 return Some(functions);
             }
@@ -102,9 +102,8 @@ impl Loaded {
     #[inline]
     fn add(mut self: &Self, platform: cl_platform_id, functions: &[Option<Address>]) -> &[Option<Address>] {
         loop {
-            let new =
-                || Box::new(Table { platform: platform as usize, functions: functions.to_vec(), rest: Self::new() });
-            let Table { platform: known, functions, rest } = &**self.0.get_or_init(new);
+            let new = Table { platform: platform as usize, functions: functions.to_vec(), rest: Self::new() };
+            let Table { platform: known, functions, rest } = self.0.set(new);
             if *known == platform as usize {
                 return functions;
             }

@@ -9,7 +9,6 @@ use core::ptr;
 use core::sync::atomic::Ordering::{Acquire, Release};
 use core::sync::atomic::{AtomicBool, AtomicPtr};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 pub use asking::depth;
 pub use error::LoadError;
@@ -17,10 +16,11 @@ pub use open::Library;
 
 use super::address::Address;
 use super::function::Function;
+use super::kept::Kept;
 use crate::c::*;
 use asking::Asking;
 
-static LOADED: OnceLock<Library> = OnceLock::new();
+static LOADED: Kept<Library> = Kept::new();
 
 /// Loads the library that `OPENCL_LIBRARY` names, else the system's, unless one is loaded already.
 ///
@@ -34,7 +34,7 @@ pub fn load() -> Result<&'static Library, LoadError> {
         Some(library) => library,
         None => find()?,
     };
-    Ok(LOADED.get_or_init(|| library))
+    Ok(LOADED.set(library))
 }
 
 fn find() -> Result<Library, LoadError> {
@@ -82,7 +82,7 @@ pub unsafe fn load_from(path: impl AsRef<Path>) -> Result<&'static Library, Load
     let failed = |reason| failure(path.into(), reason, false);
     // SAFETY: the caller's promise.
     let asked = unsafe { Library::open(path, false) }.map_err(failed)?;
-    let loaded = LOADED.get_or_init(|| asked.clone());
+    let loaded = LOADED.set(asked.clone());
     if loaded.includes(&asked) {
         Ok(loaded)
     } else {

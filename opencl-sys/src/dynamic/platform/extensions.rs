@@ -33,7 +33,7 @@ impl Platform {
         }
         let listed = query::has_word(&list, extension);
         if is_whole {
-            drop(self.extensions.set(list));
+            self.extensions.set(list);
         }
         listed
     }

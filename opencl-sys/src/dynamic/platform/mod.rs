@@ -7,23 +7,24 @@ mod driver;
 mod extensions;
 
 use core::time::Duration;
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 
 pub use driver::Driver;
 
 use super::address::Address;
 use super::function::Function;
+use super::kept::Kept;
 use super::{library, query};
 use crate::c::*;
 
 pub struct Platform {
     pub id: cl_platform_id,
-    driver: OnceLock<Driver>,
+    driver: Kept<Driver>,
     first_listing: Mutex<Listing>,
     first_listing_ended: Condvar,
-    devices: OnceLock<Vec<*mut c_void>>,
+    devices: Kept<Vec<*mut c_void>>,
     /// Its own extensions and its devices', separated by spaces.
-    extensions: OnceLock<Vec<u8>>,
+    extensions: Kept<Vec<u8>>,
 }
 
 // SAFETY: platforms, their tables and root devices live for ever, and any thread may use them.
@@ -45,11 +46,11 @@ impl Platform {
     pub unsafe fn new(id: cl_platform_id) -> Self {
         Self {
             id,
-            driver: OnceLock::new(),
+            driver: Kept::new(),
             first_listing: Mutex::new(Listing::NotBegun),
             first_listing_ended: Condvar::new(),
-            devices: OnceLock::new(),
-            extensions: OnceLock::new(),
+            devices: Kept::new(),
+            extensions: Kept::new(),
         }
     }
 
@@ -59,7 +60,7 @@ impl Platform {
         }
         // SAFETY: the promise made to `new`.
         let driver = library::ask(|| unsafe { Driver::survey(self.id) });
-        self.driver.get_or_init(|| driver)
+        self.driver.set(driver)
     }
 
     /// What to call for this platform's own function.
@@ -106,7 +107,7 @@ impl Platform {
             list.typed::<clGetDeviceIDs_t>()(self.id, CL_DEVICE_TYPE_ALL, count, ids.cast(), found)
         };
         match library::ask(|| query::handles(listing)) {
-            Ok(devices) if !devices.is_empty() => drop(self.devices.set(devices)),
+            Ok(devices) if !devices.is_empty() => _ = self.devices.set(devices),
             _ => {}
         }
     }

@@ -36,11 +36,3 @@ fn this_image() -> *const core::ffi::c_void {
     static HERE: u8 = 1;
     (&raw const HERE).cast()
 }
-
-/// The system's own words for why a library did not open.
-fn reason(error: libloading::Error) -> String {
-    match std::error::Error::source(&error) {
-        Some(cause) => cause.to_string(),
-        None => error.to_string(),
-    }
-}

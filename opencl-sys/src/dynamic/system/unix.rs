@@ -2,13 +2,13 @@
 
 use core::ffi::{CStr, c_int, c_void};
 use core::mem::MaybeUninit;
-use std::ffi::OsStr;
+use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 #[cfg(not(target_vendor = "apple"))]
 pub use super::elf::{code_at, is_loaded_after};
-use super::{SMALLEST_PAGE, is_in_this_image, reason, this_image};
+use super::{SMALLEST_PAGE, is_in_this_image, this_image};
 use crate::dynamic::address::Address;
 
 /// An open library. It is never closed: drivers leave threads and exit handlers behind.
@@ -37,10 +37,21 @@ impl Handle {
     }
 
     unsafe fn open_with(path: &Path, flags: c_int) -> Result<Self, String> {
-        // SAFETY: the caller's promise, as for `open`.
-        match unsafe { libloading::os::unix::Library::open(Some(path), libc::RTLD_LAZY | flags) } {
-            Ok(library) => Ok(Self(library.into_raw())),
-            Err(error) => Err(reason(error)),
+        let Ok(name) = CString::new(path.as_os_str().as_bytes()) else {
+            return Err("its name holds a NUL".into());
+        };
+        // SAFETY: the caller's promise, as for `open`. The error is this thread's, and null or a C string.
+        unsafe {
+            let handle = libc::dlopen(name.as_ptr(), libc::RTLD_LAZY | flags);
+            if !handle.is_null() {
+                return Ok(Self(handle));
+            }
+            let error = libc::dlerror();
+            Err(if error.is_null() {
+                "it does not open".into()
+            } else {
+                CStr::from_ptr(error).to_string_lossy().into()
+            })
         }
     }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use libloading::os::windows::*;
 
-use super::{Code, reason};
+use super::Code;
 use crate::dynamic::address::Address;
 
 /// An open library. It is never closed: drivers leave threads and exit handlers behind.
@@ -125,4 +125,12 @@ pub fn code_at(address: usize) -> Option<Code> {
 pub fn is_readable(address: usize) -> bool {
     region_at(address)
         .is_some_and(|region| region.protection & ANY_READABLE != 0 && region.protection & PAGE_GUARD == 0)
+}
+
+/// The system's own words for why a library did not open.
+fn reason(error: libloading::Error) -> String {
+    match std::error::Error::source(&error) {
+        Some(cause) => cause.to_string(),
+        None => error.to_string(),
+    }
 }

@@ -7,11 +7,11 @@
 use core::ptr;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::OnceLock;
 
 use crate::c::*;
 use crate::dynamic::address::Address;
 use crate::dynamic::function::Function;
+use crate::dynamic::kept::Kept;
 use crate::dynamic::platform::Platform;
 use crate::dynamic::routes::{self, Route};
 use crate::dynamic::subject::Subject;
@@ -19,10 +19,10 @@ use crate::dynamic::{library, platforms};
 
 pub struct Entry {
     slot: AtomicPtr<c_void>,
-    /// A subject's key, and what serves it.
+    /// A subject's key, and what serves it. An unused one has a key that no handle has, and null.
     shortcuts: [[AtomicPtr<c_void>; 2]; 4],
     /// What serves each platform, in the order of their list; null until something does.
-    targets: OnceLock<Vec<AtomicPtr<c_void>>>,
+    targets: Kept<Vec<AtomicPtr<c_void>>>,
     function: Function,
     resolver: *mut c_void,
     guard: *mut c_void,
@@ -35,13 +35,11 @@ unsafe impl Sync for Entry {}
 impl Entry {
     /// All three pointers are functions of this function's signature; `emulation` may be null.
     pub const fn new(function: Function, resolver: *mut c_void, guard: *mut c_void, emulation: *mut c_void) -> Self {
-        const fn unused(resolver: *mut c_void) -> [AtomicPtr<c_void>; 2] {
-            [AtomicPtr::new(ptr::null_mut()), AtomicPtr::new(resolver)]
-        }
         Self {
             slot: AtomicPtr::new(resolver),
-            shortcuts: [unused(resolver), unused(resolver), unused(resolver), unused(resolver)],
-            targets: OnceLock::new(),
+            shortcuts: [const { [AtomicPtr::new(ptr::without_provenance_mut(usize::MAX)), AtomicPtr::new(ptr::null_mut())] };
+                4],
+            targets: Kept::new(),
             function,
             resolver,
             guard,
@@ -132,7 +130,7 @@ impl Entry {
             let target = if routes::looks_at_devices(self.function, platform) { None } else { self.target(platform) };
             targets.push(AtomicPtr::new(target.map_or(ptr::null_mut(), Address::pointer)));
         }
-        self.targets.get_or_init(|| targets)
+        self.targets.set(targets)
     }
 
     fn target(&self, platform: &Platform) -> Option<Address> {
@@ -159,9 +157,7 @@ impl Entry {
                 break;
             }
             // Whoever sets the target owns the shortcut. No call takes it before its key is there.
-            if target.load(Relaxed) == self.resolver
-                && target.compare_exchange(self.resolver, to, AcqRel, Relaxed).is_ok()
-            {
+            if target.load(Relaxed).is_null() && target.compare_exchange(ptr::null_mut(), to, AcqRel, Relaxed).is_ok() {
                 known.store(key, Release);
                 let _ = self.slot.compare_exchange(self.resolver, self.guard, AcqRel, Relaxed);
                 break;
