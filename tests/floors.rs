@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 /// From the lowest up.
 #[rustfmt::skip]
 const FLOORS: &[&str] = &[
-    "address", "failure", "function", "query", "system", "library", "platform", "platforms", "subject", "routes",
+    "address", "failure", "function", "kept", "query", "system", "library", "platform", "platforms", "subject", "routes",
     "table", "emulate", "ext", "support",
 ];
 

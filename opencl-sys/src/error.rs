@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::c::*;
+use crate::c::{CL_SUCCESS, cl_int, cl_uint};
 use crate::error_name;
 
 /// An OpenCL call that failed. [`check!`](crate::check) makes one from a raw call.

@@ -1,6 +1,9 @@
 //! The C macros that are no plain constant.
 
-use crate::c::*;
+use crate::c::{
+    CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_BITS, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_BITS, CL_VERSION_PATCH_MASK,
+    cl_uint, cl_version,
+};
 
 pub use self::{
     CL_MAKE_VERSION as CL_MAKE_VERSION_KHR, CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR,

@@ -4,7 +4,9 @@
 use core::hash::{Hash, Hasher};
 use core::ops::{Index, IndexMut};
 
-use crate::c::*;
+use crate::c::{
+    cl_char, cl_double, cl_float, cl_half, cl_int, cl_long, cl_short, cl_uchar, cl_uint, cl_ulong, cl_ushort,
+};
 
 /// `Eq` and `Hash`, which floats lack. Deriving them would take every build longer.
 macro_rules! keys {

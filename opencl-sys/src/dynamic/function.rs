@@ -4,7 +4,7 @@ use core::ffi::CStr;
 use core::fmt;
 use core::mem::offset_of;
 
-use crate::c::*;
+use crate::c::{cl_icd_dispatch, cl_version};
 use crate::macros::CL_MAKE_VERSION;
 
 /// A name that ends in a NUL, as a C string. Making `CStr`s at compile time would slow the build.

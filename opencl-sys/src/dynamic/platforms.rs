@@ -8,7 +8,9 @@ use super::function::Function;
 use super::kept::Kept;
 use super::platform::Platform;
 use super::{library, query};
-use crate::c::*;
+use crate::c::{
+    CL_INVALID_OPERATION, CL_PLATFORM_NAME, CL_PLATFORM_VERSION, cl_int, cl_platform_id, clGetPlatformIDs_t,
+};
 
 /// The platforms, or the status that a call fails with while they are unknown.
 ///

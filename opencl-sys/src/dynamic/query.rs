@@ -3,7 +3,10 @@
 use core::ptr;
 
 use super::address::Address;
-use crate::c::*;
+use crate::c::{
+    CL_DEVICE_NOT_FOUND, CL_INVALID_OPERATION, CL_OUT_OF_HOST_MEMORY, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS, c_void,
+    cl_int, cl_uint, cl_version,
+};
 use crate::macros::CL_MAKE_VERSION;
 
 /// A `clGet*Info` function with all but its last three arguments filled in.

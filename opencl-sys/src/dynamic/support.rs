@@ -5,7 +5,7 @@ use super::routes::{self, Route};
 use super::subject::{Handle, Subject};
 use super::table::functions::{clGetDeviceInfo, clGetPlatformInfo};
 use super::{library, platforms, query};
-use crate::c::*;
+use crate::c::{CL_DEVICE_VERSION, CL_INVALID_VALUE, CL_PLATFORM_VERSION, cl_device_id, cl_platform_id, cl_version};
 use crate::error::{Detail, Error};
 
 /// Whether a library loads and has at least one platform.

@@ -2,7 +2,11 @@
 
 use core::ptr;
 
-use crate::c::*;
+use crate::c::{
+    CL_DEVICE_MAX_ON_DEVICE_QUEUES, CL_INVALID_OPERATION, CL_INVALID_PROGRAM, CL_PROGRAM_DEVICES, CL_QUEUE_ON_DEVICE,
+    CL_QUEUE_PROPERTIES, CL_SUCCESS, c_void, cl_device_id, cl_int, cl_program, cl_queue_properties, cl_uint,
+    clSetProgramSpecializationConstant_t,
+};
 use crate::dynamic::function::Function;
 use crate::dynamic::subject::Subject;
 use crate::dynamic::table::functions::clGetDeviceInfo;

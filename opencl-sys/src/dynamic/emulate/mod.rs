@@ -14,7 +14,7 @@ mod promoted;
 mod wait_lists;
 
 use super::function::Function;
-use super::table::types;
+use super::table;
 use crate::c::c_void;
 
 macro_rules! addresses {
@@ -23,7 +23,7 @@ macro_rules! addresses {
         pub const fn address_for(function: Function) -> *mut c_void {
             match function {
                 // Naming the type has the compiler check the signature.
-                $($(#[$gate])* Function::$name => $emulation as types::$name as *mut c_void,)*
+                $($(#[$gate])* Function::$name => $emulation as table::$name as *mut c_void,)*
                 _ => core::ptr::null_mut(),
             }
         }

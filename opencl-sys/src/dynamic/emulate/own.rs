@@ -3,7 +3,7 @@
 
 use core::ptr;
 
-use crate::c::*;
+use crate::c::{CL_SUCCESS, cl_int};
 use crate::dynamic::address::Address;
 use crate::dynamic::failure::{Failure, fail};
 use crate::dynamic::function::Function;
@@ -40,10 +40,10 @@ pub unsafe fn rescue<R: Failure>(failed: R, errcode_ret: *mut cl_int, emulation:
 /// if it has none, or if one that is past the driver's version fails: that may be a stub.
 macro_rules! own_first {
     ($name:ident($subject:ident $(, $argument:ident)* $(; $errcode_ret:ident)?), $emulation:expr) => {{
-        use $crate::dynamic::{emulate::own, failure::Failure, function::Function, subject::Subject, table::types};
+        use $crate::dynamic::{emulate::own, failure::Failure, function::Function, subject::Subject, table};
         match own::own(Function::$name, Subject::of($subject)) {
             None => $emulation($($errcode_ret)?),
-            Some((own, stated)) => match own.typed::<types::$name>()($subject $(, $argument)* $(, $errcode_ret)?) {
+            Some((own, stated)) => match own.typed::<table::$name>()($subject $(, $argument)* $(, $errcode_ret)?) {
                 result if stated || !result.is_failure() => result,
                 failed => own_first!(@rescue failed, $emulation $(, $errcode_ret)?),
             },
@@ -61,10 +61,10 @@ pub(super) use own_first;
 /// What the emulation gave, unless that is a failure and the driver has its own function to call.
 macro_rules! own_last {
     ($emulated:expr, $name:ident($subject:ident $(, $argument:ident)*)) => {{
-        use $crate::dynamic::{emulate::own, failure::Failure, function::Function, subject::Subject, table::types};
+        use $crate::dynamic::{emulate::own, failure::Failure, function::Function, subject::Subject, table};
         let emulated = $emulated;
         match emulated.is_failure().then(|| own::own(Function::$name, Subject::of($subject))).flatten() {
-            Some((own, _)) => own.typed::<types::$name>()($subject $(, $argument)*),
+            Some((own, _)) => own.typed::<table::$name>()($subject $(, $argument)*),
             None => emulated,
         }
     }};

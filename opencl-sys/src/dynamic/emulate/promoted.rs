@@ -2,7 +2,10 @@
 //! first may be a stub, and the second may take fewer queries.
 
 use super::own::own_first;
-use crate::c::*;
+use crate::c::{
+    CL_INVALID_OPERATION, c_void, cl_context, cl_device_id, cl_int, cl_kernel, cl_kernel_sub_group_info, cl_program,
+    clCreateProgramWithILKHR_t, clGetKernelSubGroupInfoKHR_t,
+};
 use crate::dynamic::address::Address;
 use crate::dynamic::failure::fail;
 use crate::dynamic::function::Function;

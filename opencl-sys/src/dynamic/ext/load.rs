@@ -2,7 +2,7 @@
 
 use core::{fmt, ptr};
 
-use crate::c::*;
+use crate::c::{CL_INVALID_OPERATION, CL_INVALID_PLATFORM, cl_platform_id, cl_version};
 use crate::dynamic::address::Address;
 use crate::dynamic::function::c_name;
 use crate::dynamic::kept::Kept;

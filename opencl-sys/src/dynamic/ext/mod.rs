@@ -23,8 +23,8 @@ use core::fmt;
 use super::failure::refuse;
 use crate::c::*;
 
-macro_rules! tables {
-    ($(
+macro_rules! table {
+    (
         #[doc = $about:literal]
         $(#[cfg $gate:tt])?
         mod $module:ident($extension:literal, $revisions:expr) {$(
@@ -36,7 +36,7 @@ macro_rules! tables {
                 $(errcode: $errcode:ident,)?
             }
         )*}
-    )*) => {$(
+    ) => {
         #[cfg_attr(doc, doc = extension_doc!($module))]
         #[cfg_attr(not(doc), doc = $about)]
         $(#[cfg $gate])?
@@ -102,6 +102,13 @@ macro_rules! tables {
                 }
             )*
         }
-    )*};
+    };
+}
+
+/// One pattern for the whole list would take the compiler quadratic time.
+macro_rules! tables {
+    ($($(#$attribute:tt)* mod $module:ident $advertised:tt $functions:tt)*) => {
+        $(table!($(#$attribute)* mod $module $advertised $functions);)*
+    };
 }
 with_extensions!(tables);

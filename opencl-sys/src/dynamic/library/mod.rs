@@ -17,7 +17,7 @@ pub use open::Library;
 use super::address::Address;
 use super::function::Function;
 use super::kept::Kept;
-use crate::c::*;
+use crate::c::c_void;
 use asking::Asking;
 
 static LOADED: Kept<Library> = Kept::new();

@@ -4,7 +4,7 @@ use core::ffi::CStr;
 use core::{fmt, ptr};
 use std::path::{Path, PathBuf};
 
-use crate::c::*;
+use crate::c::{CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS, c_char, c_void, clGetPlatformIDs_t};
 use crate::dynamic::address::Address;
 use crate::dynamic::system::{self, Handle};
 

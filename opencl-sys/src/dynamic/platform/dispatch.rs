@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use crate::c::*;
+use crate::c::{c_void, cl_icd_dispatch, cl_platform_id, cl_version};
 use crate::dynamic::address::Address;
 use crate::dynamic::function::slot_at;
 use crate::dynamic::system::{self, Code, SMALLEST_PAGE};

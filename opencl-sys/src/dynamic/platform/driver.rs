@@ -3,7 +3,10 @@
 use core::ffi::CStr;
 
 use super::dispatch::Table;
-use crate::c::*;
+use crate::c::{
+    CL_PLATFORM_EXTENSIONS, CL_PLATFORM_ICD_SUFFIX_KHR, CL_PLATFORM_VERSION, c_void, cl_platform_id, cl_version,
+    clGetExtensionFunctionAddress_t, clIcdGetFunctionAddressForPlatformKHR_t,
+};
 use crate::dynamic::address::Address;
 use crate::dynamic::function::Function;
 use crate::dynamic::{library, query, system};

@@ -3,7 +3,11 @@
 use core::ffi::CStr;
 
 use super::Platform;
-use crate::c::*;
+use crate::c::{
+    CL_DEVICE_EXTENSIONS, CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_PLATFORM_EXTENSIONS,
+    CL_PLATFORM_EXTENSIONS_WITH_VERSION, cl_device_info, cl_int, cl_name_version, cl_platform_info, cl_version,
+    clGetExtensionFunctionAddress_t, clGetExtensionFunctionAddressForPlatform_t,
+};
 use crate::dynamic::address::Address;
 use crate::dynamic::function::Function::{clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform};
 use crate::dynamic::{library, query};

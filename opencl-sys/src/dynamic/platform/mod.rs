@@ -15,7 +15,10 @@ use super::address::Address;
 use super::function::Function;
 use super::kept::Kept;
 use super::{library, query};
-use crate::c::*;
+use crate::c::{
+    CL_DEVICE_IL_VERSION, CL_DEVICE_TYPE_ALL, c_void, cl_device_info, cl_int, cl_platform_id, cl_platform_info,
+    clGetDeviceIDs_t,
+};
 
 pub struct Platform {
     pub id: cl_platform_id,

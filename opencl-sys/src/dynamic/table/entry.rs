@@ -8,7 +8,7 @@ use core::ptr;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use crate::c::*;
+use crate::c::{CL_INVALID_OPERATION, CL_INVALID_PLATFORM, c_void, cl_int};
 use crate::dynamic::address::Address;
 use crate::dynamic::function::Function;
 use crate::dynamic::kept::Kept;

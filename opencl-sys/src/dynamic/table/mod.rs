@@ -14,14 +14,15 @@ use entry::Entry;
 /// What a call of this function jumps to now.
 macro_rules! bound {
     ($name:ident) => {
-        transmute::<*mut c_void, types::$name>(entries::$name.slot())
+        transmute::<*mut c_void, super::$name>(super::$name.slot())
     };
 }
 
 /// All of them, whatever the features: the emulations call each other.
 #[allow(dead_code, clippy::too_many_arguments)]
 pub mod functions {
-    use super::*;
+    use super::transmute;
+    use crate::c::*;
 
     #[cfg(not(feature = "bindgen"))]
     include!("../../generated/functions.rs");
@@ -44,46 +45,44 @@ macro_rules! unserved {
     };
 }
 
+/// A function's type and its entry, both under its name. A static each, so that the linker drops the
+/// functions that a program never calls.
+macro_rules! entry {
+    ($name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
+        since: $since:tt,
+        $(feature: $feature:literal,)?
+        $(extension: $extension:literal,)?
+        $(errcode: $errcode:ident,)?
+    }) => {
+        pub(super) type $name = unsafe extern "system" fn($($type),*) -> $result;
+
+        static $name: Entry = {
+            unsafe extern "system" fn resolver($($parameter: $type),*) -> $result {
+                // SAFETY: every route has this signature; the arguments are the caller's promise.
+                unsafe {
+                    match $name.resolve(subject!($name $($parameter)*)) {
+                        Ok(route) => transmute::<*mut c_void, $name>(route)($($parameter),*),
+                        Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
+                    }
+                }
+            }
+
+            unsafe extern "system" fn guard($($parameter: $type),*) -> $result {
+                // SAFETY: as in the resolver.
+                unsafe {
+                    transmute::<*mut c_void, $name>($name.shortcut(subject!($name $($parameter)*)))($($parameter),*)
+                }
+            }
+
+            Entry::new(Function::$name, resolver as *mut c_void, guard as *mut c_void, address_for(Function::$name))
+        };
+    };
+}
+
+/// One pattern for the whole list would take the compiler quadratic time.
 macro_rules! table {
-    ($(
-        $(#[doc = $doc:literal])*
-        fn $name:ident($($parameter:ident: $type:ty),*) -> $result:ty {
-            since: $since:tt,
-            $(feature: $feature:literal,)?
-            $(extension: $extension:literal,)?
-            $(errcode: $errcode:ident,)?
-        }
-    )*) => {
-        pub(super) mod types {
-            use super::*;
-            $(pub type $name = unsafe extern "system" fn($($type),*) -> $result;)*
-        }
-
-        /// A static each, so that the linker drops the functions that a program never calls.
-        mod entries {
-            use super::*;
-            $(pub static $name: Entry = {
-                unsafe extern "system" fn resolver($($parameter: $type),*) -> $result {
-                    // SAFETY: every route has this signature; the arguments are the caller's promise.
-                    unsafe {
-                        match $name.resolve(subject!($name $($parameter)*)) {
-                            Ok(route) => transmute::<*mut c_void, types::$name>(route)($($parameter),*),
-                            Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
-                        }
-                    }
-                }
-
-                unsafe extern "system" fn guard($($parameter: $type),*) -> $result {
-                    // SAFETY: as in the resolver.
-                    unsafe {
-                        let route = $name.shortcut(subject!($name $($parameter)*));
-                        transmute::<*mut c_void, types::$name>(route)($($parameter),*)
-                    }
-                }
-
-                Entry::new(Function::$name, resolver as *mut c_void, guard as *mut c_void, address_for(Function::$name))
-            };)*
-        }
+    ($($(#$doc:tt)* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
+        $(entry!($name $parameters -> $result { $($facts)* });)*
     };
 }
 with_functions!(table);
