@@ -46,7 +46,17 @@ handles! {
     cl_kernel => Kernel, cl_event => Event
 }
 
-/// The subject of a call, from the function's name and its parameters.
+impl<T> From<*mut T> for Subject
+where
+    *mut T: Handle,
+{
+    #[inline]
+    fn from(handle: *mut T) -> Self {
+        Self::of(handle)
+    }
+}
+
+/// The subject of a call, or the handle that is, from the function's name and its parameters.
 macro_rules! subject {
     (clGetPlatformIDs $($all:ident)*) => {
         Subject::NOTHING
@@ -70,7 +80,7 @@ macro_rules! subject {
         Subject::named_in($properties)
     };
     ($name:ident $first:ident $($rest:ident)*) => {
-        Subject::of($first)
+        $first
     };
 }
 pub(super) use subject;
@@ -79,7 +89,7 @@ impl Subject {
     pub const NOTHING: Self = Self { handle: ptr::null_mut(), kind: Kind::Nothing };
 
     #[inline]
-    pub extern "C" fn of<T>(handle: *mut T) -> Self
+    pub fn of<T>(handle: *mut T) -> Self
     where
         *mut T: Handle,
     {
@@ -124,7 +134,7 @@ impl Subject {
     }
 
     #[inline]
-    pub extern "C" fn is_platform(self) -> bool {
+    pub fn is_platform(self) -> bool {
         matches!(self.kind, Kind::Platform)
     }
 
@@ -140,7 +150,7 @@ impl Subject {
     ///
     /// The handle is a platform, or a live object that starts with a table.
     #[inline]
-    pub unsafe extern "C" fn key(self) -> *mut c_void {
+    pub unsafe fn key(self) -> *mut c_void {
         // SAFETY: the caller's promise.
         if self.is_platform() { self.handle } else { unsafe { *self.handle.cast() } }
     }

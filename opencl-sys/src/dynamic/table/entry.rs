@@ -15,7 +15,11 @@ use crate::dynamic::kept::Kept;
 use crate::dynamic::platform::Platform;
 use crate::dynamic::routes::{self, Route};
 use crate::dynamic::subject::Subject;
+use crate::dynamic::system::SMALLEST_PAGE;
 use crate::dynamic::{library, platforms};
+
+/// No system puts code in the first page.
+pub const REFUSALS: usize = SMALLEST_PAGE;
 
 pub struct Entry {
     slot: AtomicPtr<c_void>,
@@ -59,7 +63,13 @@ impl Entry {
     ///
     /// Only for the guard, and the subject's handle is null, a platform or live.
     #[inline]
-    pub unsafe extern "C" fn shortcut(&self, subject: Subject) -> *mut c_void {
+    pub unsafe extern "C" fn shortcut(&self, subject: impl Into<Subject>) -> *mut c_void {
+        // SAFETY: the caller's promise.
+        unsafe { self.look_up(subject.into()) }
+    }
+
+    #[inline]
+    unsafe fn look_up(&self, subject: Subject) -> *mut c_void {
         if !subject.handle.is_null() {
             // SAFETY: the guard is in the slot only if all platforms' objects start with a table.
             let key = unsafe { subject.key() };
@@ -72,12 +82,21 @@ impl Entry {
         self.resolver
     }
 
-    /// What the resolver jumps to, or the status that it fails with.
+    /// What the resolver jumps to. A number below [`REFUSALS`] is the negated status that it fails
+    /// with: a `Result` in each of the resolvers would slow the build.
     ///
     /// # Safety
     ///
     /// The subject's handle is null, a platform or live.
-    pub unsafe extern "C" fn resolve(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
+    pub unsafe extern "C" fn resolve(&self, subject: impl Into<Subject>) -> *mut c_void {
+        // SAFETY: the caller's promise.
+        match unsafe { self.route(subject.into()) } {
+            Ok(target) => target,
+            Err(status) => ptr::without_provenance_mut((status.unsigned_abs() as usize).min(REFUSALS - 1)),
+        }
+    }
+
+    unsafe fn route(&self, subject: Subject) -> Result<*mut c_void, cl_int> {
         let symbol = library::symbol(self.function).map(Address::pointer).ok_or(CL_INVALID_OPERATION);
         // A hook's call from inside one of the crate's own questions goes through as it does in C.
         if library::depth() > 0 {

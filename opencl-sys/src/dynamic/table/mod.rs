@@ -9,7 +9,7 @@ use super::failure::refuse;
 use super::function::Function;
 use super::subject::{Subject, subject};
 use crate::c::*;
-use entry::Entry;
+use entry::{Entry, REFUSALS};
 
 /// What a call of this function jumps to now.
 macro_rules! bound {
@@ -32,15 +32,19 @@ pub mod functions {
 
 pub use functions::exports;
 
+extern "C" fn negated(refusal: *mut c_void) -> cl_int {
+    -(refusal as cl_int)
+}
+
 /// Without a library, `clGetPlatformIDs` answers as a loader without drivers does.
 macro_rules! unserved {
-    ($status:ident, clGetPlatformIDs($count:ident $platforms:ident $found:ident)) => {{
+    ($status:expr, clGetPlatformIDs($count:ident $platforms:ident $found:ident)) => {{
         if let Some(found) = $found.as_mut() {
             *found = 0;
         }
         if $status == CL_INVALID_OPERATION { CL_PLATFORM_NOT_FOUND_KHR } else { $status }
     }};
-    ($status:ident, $name:ident $parameters:tt $($errcode:ident)?) => {
+    ($status:expr, $name:ident $parameters:tt $($errcode:ident)?) => {
         refuse!($status $(, $errcode)?)
     };
 }
@@ -60,10 +64,11 @@ macro_rules! entry {
             unsafe extern "system" fn resolver($($parameter: $type),*) -> $result {
                 // SAFETY: every route has this signature; the arguments are the caller's promise.
                 unsafe {
-                    match $name.resolve(subject!($name $($parameter)*)) {
-                        Ok(route) => transmute::<*mut c_void, $name>(route)($($parameter),*),
-                        Err(status) => unserved!(status, $name($($parameter)*) $($errcode)?),
+                    let route = $name.resolve(subject!($name $($parameter)*));
+                    if route as usize >= REFUSALS {
+                        return transmute::<*mut c_void, $name>(route)($($parameter),*);
                     }
+                    unserved!(negated(route), $name($($parameter)*) $($errcode)?)
                 }
             }
 
