@@ -12,14 +12,15 @@ pub fn c_name(name: &'static str) -> &'static CStr {
     CStr::from_bytes_with_nul(name.as_bytes()).unwrap_or_default()
 }
 
-pub struct Facts {
+/// Only literals: a call for each row would slow the build.
+struct Facts {
     /// Ends in a NUL.
     name: &'static str,
-    pub since: cl_version,
-    /// The index of its slot in `cl_icd_dispatch`.
-    pub slot: u16,
-    /// Whether it is from OpenGL sharing, the one extension at the crate root.
-    pub shares_with_gl: bool,
+    since: (u8, u8),
+    /// That of its slot in `cl_icd_dispatch`.
+    offset: usize,
+    /// Empty for a core function.
+    extension: &'static str,
 }
 
 /// The index of a slot in `cl_icd_dispatch`, from its offset.
@@ -27,22 +28,30 @@ pub const fn slot_at(offset: usize) -> usize {
     offset / size_of::<usize>()
 }
 
-macro_rules! functions {
-    ($(
-        $(#[doc = $doc:literal])*
-        fn $name:ident $parameters:tt -> $result:ty {
-            since: ($major:literal, $minor:literal),
-            $(feature: $feature:literal,)?
-            $(extension: $extension:literal,)?
-            $(errcode: $errcode:ident,)?
+macro_rules! facts {
+    ($name:ident {
+        since: $since:tt,
+        $(feature: $feature:literal,)?
+        $(extension: $extension:literal,)?
+        $(errcode: $errcode:ident,)?
+    }) => {
+        Facts {
+            name: concat!(stringify!($name), "\0"),
+            since: $since,
+            offset: offset_of!(cl_icd_dispatch, $name),
+            extension: concat!($($extension)?),
         }
-    )*) => {
+    };
+}
+
+macro_rules! functions {
+    ($($(#$doc:tt)* fn $name:ident $parameters:tt -> $result:ty { $($facts:tt)* })*) => {
         /// Names a function of the crate root, for [`supports`](crate::supports) and
         /// [`is_emulated`](crate::is_emulated).
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Function {
-            $($(#[doc = $doc])* $name,)*
+            $($(#$doc)* $name,)*
         }
 
         impl Function {
@@ -50,12 +59,7 @@ macro_rules! functions {
             pub const ALL: &[Self] = &[$(Self::$name),*];
         }
 
-        static FACTS: [Facts; Function::ALL.len()] = [$(Facts {
-            name: concat!(stringify!($name), "\0"),
-            since: CL_MAKE_VERSION($major, $minor, 0),
-            slot: slot_at(offset_of!(cl_icd_dispatch, $name)) as u16,
-            shares_with_gl: !concat!($($extension)?).is_empty(),
-        }),*];
+        static FACTS: [Facts; Function::ALL.len()] = [$(facts!($name { $($facts)* })),*];
     };
 }
 with_functions!(functions);
@@ -71,8 +75,24 @@ impl Function {
         c_name(self.facts().name)
     }
 
+    /// The version of OpenCL that brought it.
+    pub(super) fn since(self) -> cl_version {
+        let (major, minor) = self.facts().since;
+        CL_MAKE_VERSION(major as u32, minor as u32, 0)
+    }
+
+    /// The index of its slot in `cl_icd_dispatch`.
+    pub(super) fn slot(self) -> usize {
+        slot_at(self.facts().offset)
+    }
+
+    /// Whether it is from OpenGL sharing, the one extension at the crate root.
+    pub(super) fn shares_with_gl(self) -> bool {
+        !self.facts().extension.is_empty()
+    }
+
     #[allow(clippy::indexing_slicing, reason = "there is a row for each variant")]
-    pub(super) fn facts(self) -> &'static Facts {
+    fn facts(self) -> &'static Facts {
         &FACTS[self as usize]
     }
 }

@@ -29,7 +29,8 @@ pub fn list() -> Result<&'static [Platform], cl_int> {
     let listing: query::Listing =
         &|count, ids, found| unsafe { list.typed::<clGetPlatformIDs_t>()(count, ids.cast(), found) };
     let mut all: Vec<Platform> = Vec::new();
-    for &id in &library::ask(|| query::handles(listing))? {
+    let _asking = library::asking();
+    for &id in &query::handles(listing)? {
         // A driver that is registered twice is listed twice.
         if !all.iter().any(|known| known.id == id.cast()) {
             // SAFETY: the library listed it.
@@ -45,11 +46,11 @@ pub fn all() -> &'static [Platform] {
 }
 
 pub fn find(id: cl_platform_id) -> Option<&'static Platform> {
-    first(&|platform| platform.id == id)
+    all().get(index_of(id)?)
 }
 
-pub fn index_of(platform: &Platform) -> Option<usize> {
-    all().iter().position(|listed| listed.id == platform.id)
+pub fn index_of(id: cl_platform_id) -> Option<usize> {
+    all().iter().position(|platform| platform.id == id)
 }
 
 pub fn first(wanted: &dyn Fn(&Platform) -> bool) -> Option<&'static Platform> {
@@ -58,7 +59,7 @@ pub fn first(wanted: &dyn Fn(&Platform) -> bool) -> Option<&'static Platform> {
 
 /// Whether any live handle can be read for its table.
 pub fn all_have_tables() -> bool {
-    first(&|platform| platform.driver().table().is_none()).is_none()
+    all().iter().all(|platform| platform.driver().table().is_some())
 }
 
 /// The platform that the library takes when a call names none: the one that answers for a null
@@ -67,9 +68,9 @@ pub fn default() -> Option<&'static Platform> {
     let get_info = library::symbol(Function::clGetPlatformInfo);
     let answers_alike = |platform: &Platform| {
         [CL_PLATFORM_NAME, CL_PLATFORM_VERSION].iter().all(|&name| {
+            let (its_own, _asking) = (platform.info(name), library::asking());
             // SAFETY: the library's function, which takes a null platform.
-            let answer = library::ask(|| unsafe { query::info(get_info, ptr::null_mut(), name) });
-            answer.is_ok() && answer == platform.info(name)
+            its_own.is_ok() && its_own == unsafe { query::info(get_info, ptr::null_mut(), name) }
         })
     };
     match all() {

@@ -84,9 +84,7 @@ fn rule(function: Function) -> Rule {
             Rule::Promoted("cl_khr_suggested_local_work_size", c"clGetKernelSuggestedLocalWorkSizeKHR", None)
         }
         // Khronos' loader does not export it.
-        clGetGLContextInfoKHR => {
-            Rule::Promoted("cl_khr_gl_sharing", function.c_name(), Some(function.facts().slot.into()))
-        }
+        clGetGLContextInfoKHR => Rule::Promoted("cl_khr_gl_sharing", function.c_name(), Some(function.slot())),
 
         _ => Rule::Plain,
     }
@@ -153,7 +151,7 @@ pub fn native(function: Function, platform: &Platform) -> Option<Address> {
 /// Drivers that share nothing with OpenGL may fill those slots with functions that end the process.
 /// But programs put this one question to every platform, to find the one that shares.
 fn needs_gl_sharing(function: Function) -> bool {
-    function.facts().shares_with_gl && function != clGetGLContextInfoKHR
+    function.shares_with_gl() && function != clGetGLContextInfoKHR
 }
 
 /// Whether the platform has the function, and its version says so.

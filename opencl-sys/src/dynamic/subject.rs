@@ -192,7 +192,9 @@ impl Subject {
         // SAFETY: every platform that may own the object has the function, and an owner lives at
         // least as long as what it owns.
         unsafe {
-            let handle = *library::ask(|| query::info_handles(library::symbol(query), self.handle, name)).first()?;
+            let asking = library::asking();
+            let handle = *query::info_handles(library::symbol(query), self.handle, name).first()?;
+            drop(asking);
             Self { handle, kind }.platform().ok()
         }
     }

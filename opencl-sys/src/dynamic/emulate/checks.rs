@@ -47,7 +47,9 @@ pub unsafe extern "system" fn set_constant(
             return CL_INVALID_PROGRAM;
         };
         let get_info = platform.native(Function::clGetProgramInfo);
-        let devices = library::ask(|| query::info_handles(get_info, program.cast(), CL_PROGRAM_DEVICES));
+        let asking = library::asking();
+        let devices = query::info_handles(get_info, program.cast(), CL_PROGRAM_DEVICES);
+        drop(asking);
         match platform.native(Function::clSetProgramSpecializationConstant) {
             _ if devices.is_empty() => CL_INVALID_PROGRAM,
             Some(set) if platform.any_takes_il(&devices) => {

@@ -44,7 +44,7 @@ impl Reason {
         match self {
             Self::UnknownPlatform => "the handle is no OpenCL platform",
             Self::NotAdvertised => "the platform does not advertise it",
-            Self::OtherRevision(_) => "the platform has a revision whose signatures may differ from these bindings'",
+            Self::OtherRevision(_) => "these bindings are not known to fit the platform's revision",
             Self::UnknownRevision => "it is provisional, and the platform names no revision",
             Self::NoFunctions => "the platform hands out none of its functions",
         }
@@ -57,7 +57,7 @@ impl fmt::Display for Error {
         write!(f, "cannot load {}: {}", self.extension, self.reason.text())?;
         if let Reason::OtherRevision(revision) = self.reason {
             let (major, minor) = (CL_VERSION_MAJOR(revision), CL_VERSION_MINOR(revision));
-            write!(f, ": {major}.{minor}.{}", CL_VERSION_PATCH(revision))?;
+            write!(f, ", {major}.{minor}.{}", CL_VERSION_PATCH(revision))?;
         }
         Ok(())
     }

@@ -47,13 +47,13 @@ fn find() -> Result<Library, LoadError> {
         }
     }
     let (mut attempts, mut without_platform) = (Vec::new(), None);
-    for path in search::candidates() {
+    for path in &search::candidates() {
         // What is preloaded stands in front of the library that linking would have found: the first.
         // SAFETY: it is the system's library; linking trusts the same.
-        match unsafe { Library::open(&path, without_platform.is_none()) } {
+        match unsafe { Library::open(path, without_platform.is_none()) } {
             Ok(library) if has_platform(&library) => return Ok(library),
             Ok(library) => without_platform = without_platform.or(Some(library)),
-            Err(reason) => attempts.push((path, reason)),
+            Err(reason) => attempts.push((path.clone(), reason)),
         }
     }
     without_platform.or_else(Library::preloaded).ok_or(LoadError { attempts, from_variable: false })
@@ -119,8 +119,7 @@ pub fn find_all_symbols() {
     }
 }
 
-/// Puts the crate's own questions to the loaded library: see [`depth`].
-pub fn ask<T>(questions: impl FnOnce() -> T) -> T {
-    let _asking = Asking::start(LOADED.get());
-    questions()
+/// While the result lives, this thread's calls are the crate's own questions: see [`depth`].
+pub fn asking() -> Asking<'static> {
+    Asking::start(LOADED.get())
 }

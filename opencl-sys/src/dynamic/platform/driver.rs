@@ -76,7 +76,7 @@ impl Driver {
     }
 
     fn find_entry_points(&self) -> EntryPoints {
-        let oldest = |function: Function| self.table.as_ref()?.oldest(function.facts().slot.into());
+        let oldest = |function: Function| self.table.as_ref()?.oldest(function.slot());
         let tagged = self.table.as_ref().is_some_and(Table::is_tagged);
         // SAFETY: a tagged object has a second word. A loader that knows of tags has set it.
         if !tagged || unsafe { *self.id.cast::<*mut c_void>().add(1) }.is_null() {
@@ -100,7 +100,7 @@ impl Driver {
             return;
         };
         for &function in Function::ALL {
-            if table.leads_out(function.facts().slot.into()) {
+            if table.leads_out(function.slot()) {
                 let export = system::export_beside(own_code, function.c_name());
                 self.displaced.extend(export.map(|export| (function, export)));
             }
@@ -129,12 +129,12 @@ impl Driver {
 
     /// The driver's own function, where it can be seen.
     pub fn function(&self, function: Function) -> Option<Address> {
-        self.entry_point(function.c_name(), function.facts().slot.into())
+        self.entry_point(function.c_name(), function.slot())
     }
 
     /// Whether the driver's version includes the function.
     pub fn states(&self, function: Function) -> bool {
-        self.version >= function.facts().since
+        self.version >= function.since()
     }
 
     /// What to call for this driver's function: the library's, unless that cannot reach it.

@@ -1,6 +1,7 @@
 //! Which extensions a platform advertises, and where their functions are.
 
 use core::ffi::CStr;
+use core::ptr;
 
 use super::Platform;
 use crate::c::{
@@ -80,13 +81,16 @@ impl Platform {
             true => None,
             false => driver.function(old).or_else(|| library::symbol(old).filter(|_| no_stub && alone)),
         };
+        let (_asking, mut found) = (library::asking(), ptr::null_mut());
         // SAFETY: both are the functions of those names, given this platform and a C string.
-        let found = library::ask(|| unsafe {
-            let by_new =
-                |new: Address| new.typed::<clGetExtensionFunctionAddressForPlatform_t>()(self.id, name.as_ptr());
-            let by_old = |old: Address| old.typed::<clGetExtensionFunctionAddress_t>()(name.as_ptr());
-            new_lookup.map(by_new).and_then(Address::new).or_else(|| Address::new(by_old(old_lookup?)))
-        });
-        found.or_else(|| driver.entry_point(name, slot?))
+        unsafe {
+            if let Some(new) = new_lookup {
+                found = new.typed::<clGetExtensionFunctionAddressForPlatform_t>()(self.id, name.as_ptr());
+            }
+            if let (true, Some(old)) = (found.is_null(), old_lookup) {
+                found = old.typed::<clGetExtensionFunctionAddress_t>()(name.as_ptr());
+            }
+        }
+        if found.is_null() { driver.entry_point(name, slot?) } else { Address::new(found) }
     }
 }

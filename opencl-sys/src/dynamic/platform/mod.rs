@@ -6,8 +6,10 @@ mod dispatch;
 mod driver;
 mod extensions;
 
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use core::time::Duration;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::thread;
 
 pub use driver::Driver;
 
@@ -23,8 +25,8 @@ use crate::c::{
 pub struct Platform {
     pub id: cl_platform_id,
     driver: Kept<Driver>,
-    first_listing: Mutex<Listing>,
-    first_listing_ended: Condvar,
+    first_listing_began: AtomicBool,
+    first_listing_ended: AtomicBool,
     devices: Kept<Vec<*mut c_void>>,
     /// Its own extensions and its devices', separated by spaces.
     extensions: Kept<Vec<u8>>,
@@ -35,13 +37,6 @@ unsafe impl Send for Platform {}
 // SAFETY: as above.
 unsafe impl Sync for Platform {}
 
-#[derive(Clone, Copy, PartialEq)]
-enum Listing {
-    NotBegun,
-    Begun,
-    Ended,
-}
-
 impl Platform {
     /// # Safety
     ///
@@ -50,8 +45,8 @@ impl Platform {
         Self {
             id,
             driver: Kept::new(),
-            first_listing: Mutex::new(Listing::NotBegun),
-            first_listing_ended: Condvar::new(),
+            first_listing_began: AtomicBool::new(false),
+            first_listing_ended: AtomicBool::new(false),
             devices: Kept::new(),
             extensions: Kept::new(),
         }
@@ -61,9 +56,9 @@ impl Platform {
         if let Some(driver) = self.driver.get() {
             return driver;
         }
+        let _asking = library::asking();
         // SAFETY: the promise made to `new`.
-        let driver = library::ask(|| unsafe { Driver::survey(self.id) });
-        self.driver.set(driver)
+        self.driver.set(unsafe { Driver::survey(self.id) })
     }
 
     /// What to call for this platform's own function.
@@ -74,22 +69,20 @@ impl Platform {
     /// Returns when the devices have been listed once. Some drivers tell all but one of the threads
     /// that race their first listing that there is no device.
     pub fn finish_first_listing(&self) {
-        /// The listing thread may be in a layer's hook, waiting for a lock that this one holds.
-        const PATIENCE: Duration = Duration::from_secs(10);
-        let state = || self.first_listing.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut listing = state();
-        if *listing == Listing::NotBegun {
-            *listing = Listing::Begun;
-            drop(listing);
+        if !self.first_listing_began.swap(true, AcqRel) {
             self.list_devices();
         } else if library::depth() > 0 {
             // The listing may be this thread's own.
             return;
         } else {
-            drop(self.first_listing_ended.wait_timeout_while(listing, PATIENCE, |listing| *listing == Listing::Begun));
+            // Not for ever: the listing thread may be in a layer's hook, waiting for a lock that this one holds.
+            let mut milliseconds_left = 10_000;
+            while milliseconds_left > 0 && !self.first_listing_ended.load(Acquire) {
+                thread::sleep(Duration::from_millis(1));
+                milliseconds_left -= 1;
+            }
         }
-        *state() = Listing::Ended;
-        self.first_listing_ended.notify_all();
+        self.first_listing_ended.store(true, Release);
     }
 
     /// The root devices. While there are none, each call asks again: one may yet appear.
@@ -109,7 +102,8 @@ impl Platform {
         let listing: query::Listing = &|count, ids, found| unsafe {
             list.typed::<clGetDeviceIDs_t>()(self.id, CL_DEVICE_TYPE_ALL, count, ids.cast(), found)
         };
-        match library::ask(|| query::handles(listing)) {
+        let _asking = library::asking();
+        match query::handles(listing) {
             Ok(devices) if !devices.is_empty() => _ = self.devices.set(devices),
             _ => {}
         }
@@ -117,8 +111,9 @@ impl Platform {
 
     /// The platform's answer to a query.
     pub fn info(&self, name: cl_platform_info) -> Result<Vec<u8>, cl_int> {
+        let _asking = library::asking();
         // SAFETY: the library's function, and its own platform.
-        library::ask(|| unsafe { query::info(library::symbol(Function::clGetPlatformInfo), self.id.cast(), name) })
+        unsafe { query::info(library::symbol(Function::clGetPlatformInfo), self.id.cast(), name) }
     }
 
     /// The answer of one of its devices.
@@ -128,8 +123,9 @@ impl Platform {
     /// `device` is a live device of this platform.
     pub unsafe fn device_info(&self, device: *mut c_void, name: cl_device_info) -> Result<Vec<u8>, cl_int> {
         let get_info = self.native(Function::clGetDeviceInfo);
+        let _asking = library::asking();
         // SAFETY: the platform has this function; the rest is the caller's promise.
-        library::ask(|| unsafe { query::info(get_info, device, name) })
+        unsafe { query::info(get_info, device, name) }
     }
 
     /// Whether any of `devices` takes an intermediate language.

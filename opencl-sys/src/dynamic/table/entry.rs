@@ -121,7 +121,7 @@ impl Entry {
         }
         // SAFETY: the caller's promise.
         let platform = unsafe { subject.platform() }?;
-        let known = platforms::index_of(platform).and_then(|index| targets.get(index)).ok_or(CL_INVALID_PLATFORM)?;
+        let known = platforms::index_of(platform.id).and_then(|index| targets.get(index)).ok_or(CL_INVALID_PLATFORM)?;
         if known.load(Acquire).is_null() {
             known.store(self.target(platform).ok_or(CL_INVALID_OPERATION)?.pointer(), Release);
         }
