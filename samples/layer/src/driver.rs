@@ -2,6 +2,7 @@
 
 use crate::call::Handle;
 use opencl_sys::*;
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
@@ -25,6 +26,29 @@ pub fn use_table(slots: &[*mut c_void]) {
 
 pub fn is_layer() -> bool {
     table().is_some()
+}
+
+/// The place of `target` among `targets`, which takes a free one if it is new. A C function pointer
+/// carries no state, so a function that forwards comes in copies, one for each place.
+pub fn claim(targets: &[AtomicPtr<c_void>], target: *mut c_void) -> Option<usize> {
+    targets.iter().position(|known| {
+        let claimed = known.compare_exchange(null_mut(), target, SeqCst, SeqCst);
+        claimed.is_ok() || claimed == Err(target)
+    })
+}
+
+thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
+
+/// Runs calls that may fail, and of which a context's `pfn_notify` must not hear.
+pub fn quietly<R>(calls: impl FnOnce() -> R) -> R {
+    let was_quiet = IS_QUIET.replace(true);
+    let result = calls();
+    IS_QUIET.set(was_quiet);
+    result
+}
+
+pub fn is_quiet() -> bool {
+    IS_QUIET.get()
 }
 
 /// `next!(clFinish(queue))`, where each argument is cast to its parameter's type.
@@ -100,21 +124,21 @@ pub unsafe fn argument_count(kernel: Handle) -> usize {
     ask!(clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS)).one::<cl_uint>().unwrap_or(0) as usize
 }
 
-/// Whether it has OpenCL 1.2. An older driver may have no slot for such a function, and crash.
-pub unsafe fn is_1_2(device: Handle) -> bool {
+/// Whether it has a `version` such as "1.2". An older driver may have no slot for its functions, and crash.
+pub unsafe fn is_at_least(device: Handle, version: &str) -> bool {
     ask!(clGetDeviceInfo(device, CL_DEVICE_VERSION))
         .text()
         .strip_prefix("OpenCL ")
-        .is_some_and(|number| number >= "1.2")
+        .is_some_and(|number| number >= version)
 }
 
-pub unsafe fn has_1_2(context: Handle) -> bool {
-    devices_of(context).into_iter().all(|device| is_1_2(device))
+pub unsafe fn has_version(context: Handle, version: &str) -> bool {
+    devices_of(context).into_iter().all(|device| is_at_least(device, version))
 }
 
 /// Whether `clGetKernelArgInfo` may be called for it.
 pub unsafe fn can_describe(kernel: Handle) -> bool {
-    ask!(clGetKernelInfo(kernel, CL_KERNEL_CONTEXT)).one().is_some_and(|context| has_1_2(context))
+    ask!(clGetKernelInfo(kernel, CL_KERNEL_CONTEXT)).one().is_some_and(|context| has_version(context, "1.2"))
 }
 
 /// A kernel's parameter, as its source declares it.
@@ -124,7 +148,7 @@ pub struct Declaration {
 }
 
 pub unsafe fn declaration(kernel: Handle, index: usize) -> Option<Declaration> {
-    let space = ask!(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)).one()?;
+    let space = quietly(|| ask!(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)).one())?;
     Some(Declaration { space, c_type: ask!(clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME)).text() })
 }
 

@@ -10,8 +10,8 @@ use std::mem::{offset_of, transmute};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::SeqCst};
 
-/// Each driver has its own pointer to an extension's function, and a C function pointer carries no
-/// state. So a wrapper comes in copies, each of which forwards to one address.
+/// Each driver has its own pointer to an extension's function. So a wrapper comes in copies, each of
+/// which forwards to one address.
 const COPIES: usize = 4;
 
 pub struct Hook {
@@ -29,11 +29,7 @@ unsafe impl Sync for Hook {}
 impl Hook {
     /// A wrapper that forwards to `target`, unless that is null or no copy is left.
     fn wrap(&self, target: *mut c_void) -> Option<*mut c_void> {
-        let claim = |known: &AtomicPtr<c_void>| {
-            let claimed = known.compare_exchange(ptr::null_mut(), target, SeqCst, SeqCst);
-            claimed.is_ok() || claimed == Err(target)
-        };
-        self.targets.iter().position(claim).filter(|_| !target.is_null()).map(|copy| self.copies[copy])
+        driver::claim(&self.targets, target).filter(|_| !target.is_null()).map(|copy| self.copies[copy])
     }
 
     /// Takes a call through the layer to `address`, which is this function.

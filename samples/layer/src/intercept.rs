@@ -4,7 +4,7 @@ use crate::call::{Call, Next, Word};
 use crate::function::{Duty, Function};
 use crate::process;
 use crate::state::Session;
-use crate::watch::{arguments, builds, callbacks, commands, handles, lifetimes, memory, queues};
+use crate::watch::{arguments, builds, callbacks, commands, handles, lifetimes, memory, notifications, queues};
 use crate::write::{complaint, log};
 use opencl_sys::CL_OUT_OF_RESOURCES;
 
@@ -72,6 +72,9 @@ unsafe fn perform(session: &'static Session, call: &mut Call) {
         Duty::AsksArgument => builds::ask_argument(session, call),
         Duty::Links => callbacks::build(session, call),
         Duty::SetsEventCallback => callbacks::set_event_callback(session, call),
+        Duty::SetsDestructor => callbacks::set_destructor(session, call),
+        Duty::RunsOnHost => callbacks::run_on_host(session, call),
+        Duty::CreatesContext => notifications::create_context(session, call),
         Duty::CreatesQueue => queues::create(session, call),
         Duty::AsksQueue => queues::ask_queue(session, call),
         Duty::AsksProfile => queues::ask_profile(session, call),

@@ -4,14 +4,28 @@ use crate::state::Session;
 use crate::write::report;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::SeqCst};
+#[cfg(unix)]
+use {crate::state::objects::Frozen, std::cell::Cell, std::mem::ManuallyDrop};
 
 static SESSION: AtomicPtr<Session> = AtomicPtr::new(null_mut());
 static HAS_HANDLERS: AtomicBool = AtomicBool::new(false);
-static IS_FORKED: AtomicBool = AtomicBool::new(false);
+/// In a forked child, its copy of the session of the last ancestor that had one.
+static PARENT: AtomicPtr<Session> = AtomicPtr::new(null_mut());
+
+#[cfg(unix)]
+thread_local! {
+    /// Held during a fork. With no destructor, it also serves a thread that is ending.
+    static FROZEN: Cell<Option<ManuallyDrop<Frozen<'static>>>> = const { Cell::new(None) };
+}
 
 fn started() -> Option<&'static Session> {
     // SAFETY: a session that was published is never freed.
     unsafe { SESSION.load(SeqCst).as_ref() }
+}
+
+fn parent() -> Option<&'static Session> {
+    // SAFETY: it was published.
+    unsafe { PARENT.load(SeqCst).as_ref() }
 }
 
 #[inline]
@@ -23,15 +37,17 @@ pub fn session() -> &'static Session {
 #[cold]
 fn start() -> &'static Session {
     if !HAS_HANDLERS.swap(true, SeqCst) {
-        // SAFETY: neither handler calls OpenCL.
+        // SAFETY: no handler calls OpenCL.
         unsafe {
             #[cfg(unix)]
-            libc::pthread_atfork(None, None, Some(forget_parent));
+            libc::pthread_atfork(Some(freeze), Some(thaw), Some(leave_parent));
             #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
             libc::atexit(finish);
         }
     }
-    let new = Box::into_raw(Box::new(Session::new(IS_FORKED.load(SeqCst))));
+    let new = Session::new(parent().is_some());
+    parent().inspect(|parent| new.objects.inherit(&parent.objects));
+    let new = Box::into_raw(Box::new(new));
     // SAFETY: `new` is either published or still this thread's alone.
     unsafe {
         match SESSION.compare_exchange(null_mut(), new, SeqCst, SeqCst) {
@@ -42,11 +58,24 @@ fn start() -> &'static Session {
     session()
 }
 
-/// The parent's objects are not the child's leaks, and its locks may be held for good.
+/// A child reads its parent's objects, so no other thread may be changing them at the fork.
 #[cfg(unix)]
-extern "C" fn forget_parent() {
-    SESSION.store(null_mut(), SeqCst);
-    IS_FORKED.store(true, SeqCst);
+extern "C" fn freeze() {
+    FROZEN.set(started().or_else(parent).map(|session| ManuallyDrop::new(session.objects.freeze())));
+}
+
+#[cfg(unix)]
+extern "C" fn thaw() {
+    drop(FROZEN.take().map(ManuallyDrop::into_inner));
+}
+
+/// The parent's objects are not the child's leaks, and its other locks may be held for good.
+#[cfg(unix)]
+extern "C" fn leave_parent() {
+    thaw();
+    if started().is_some() {
+        PARENT.store(SESSION.swap(null_mut(), SeqCst), SeqCst);
+    }
     crate::state::totals::forget_thread();
 }
 

@@ -23,7 +23,9 @@ pub fn flaw(name: &str, handle: Handle, wanted: Kind, flaw: Flaw) -> String {
     };
     let what = match flaw {
         Flaw::Dead(history) => format!("a dead {}", story(history)),
-        Flaw::NotHeld(history) => format!("a {}, which only its children or a callback keep alive", story(history)),
+        Flaw::NotHeld(history) => {
+            format!("a {}, which only its children, a callback or a mapping keep alive", story(history))
+        }
         Flaw::OtherKind(history) => {
             format!("no {} but a {}", wanted.name(), story(History { released: None, ..history }))
         }

@@ -25,7 +25,16 @@ pub struct Sum {
 }
 
 #[derive(Default)]
+pub struct Destructors {
+    /// The program's callbacks that have yet to run.
+    pub awaited: usize,
+    /// Whether a thread is collecting events for their sake.
+    pub has_collector: bool,
+}
+
+#[derive(Default)]
 pub struct DeviceTimes {
+    pub destructors: Lock<Destructors>,
     /// For each queue that has any, oldest first.
     pending: Lock<FxHashMap<Handle, VecDeque<Command>>>,
     sums: Lock<BTreeMap<String, Sum>>,

@@ -21,7 +21,7 @@ const GENERATIONS: u32 = 8;
 #[derive(Clone, Copy)]
 pub enum Flaw {
     Dead(History),
-    /// Released once too often, while its children or a callback keep it alive.
+    /// Released once too often, while its children, a callback or a mapping keep it alive.
     NotHeld(History),
     OtherKind(History),
     NoObject,
@@ -50,6 +50,10 @@ pub struct Objects {
     /// A bit for each kind that the program can make without the layer's seeing it.
     unseen_kinds: AtomicU32,
     tables: Tables,
+}
+
+pub struct Frozen<'a> {
+    _all: AllLocked<'a>,
 }
 
 impl Default for Objects {
@@ -253,6 +257,19 @@ impl Objects {
         if self.tables.look(handle) == Look::NoObject {
             self.with(handle, |record| record.was_wiped = record.references == 0 && record.died == death);
         }
+    }
+
+    /// Stops all changes until the result is dropped.
+    pub fn freeze(&self) -> Frozen<'_> {
+        Frozen { _all: self.records.lock_all() }
+    }
+
+    /// For a forked child, from its copy of its parent's objects.
+    pub fn inherit(&self, parent: &Self) {
+        let all = parent.records.lock_all();
+        all.iter()
+            .filter_map(|(handle, record)| Some((handle, record.for_child()?)))
+            .for_each(|(handle, record)| self.add(handle, record));
     }
 
     /// What `body` makes of each object that the program still holds.

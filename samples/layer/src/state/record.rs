@@ -47,7 +47,7 @@ pub struct Record {
     pub kind: Kind,
     pub tenure: Tenure,
     pub references: u32,
-    /// Callbacks that will be given the handle.
+    /// Callbacks that may use the handle, and mappings that need it.
     pub pins: u32,
     /// What it keeps alive, or 0: a kernel's program, a sub-buffer's buffer, an event's queue.
     pub owner: Handle,
@@ -60,6 +60,8 @@ pub struct Record {
     pub died: u32,
     /// Its memory was then seen to hold no object.
     pub was_wiped: bool,
+    /// An event's: the layer holds a reference, to read its times.
+    pub is_timed: bool,
     pub details: Option<Box<Details>>,
 }
 
@@ -70,8 +72,10 @@ pub struct Details {
     pub owners: Vec<Handle>,
     /// A kernel's, once one has been set.
     pub arguments: Option<Vec<Argument>>,
-    /// A context's: whether the program hears of calls that fail in it.
-    pub notifies: bool,
+    /// A context's: whether the program hears of the layer's own calls that fail in it.
+    pub overhears: bool,
+    /// A memory object's pins that stand for mappings, once the layer will hear of its end.
+    pub mappings: Option<u32>,
     /// A program's own build options, if the layer added to them. PoCL tells null from empty.
     pub options: Option<Option<CString>>,
     /// A queue's own list of properties, if the layer added profiling.
@@ -111,6 +115,7 @@ impl Record {
             released: None,
             died: 0,
             was_wiped: false,
+            is_timed: false,
             details: None,
         }
     }
@@ -130,6 +135,21 @@ impl Record {
     pub fn may_have_children(&self) -> bool {
         use Object::*;
         self.keeper != 0 || matches!(self.kind, Kind::Handle(Device | Context | Queue | Program | CommandBuffer))
+    }
+
+    /// What a forked child must know to go on hiding the layer's additions, if anything. To the child
+    /// it is an object that it did not see made.
+    pub fn for_child(&self) -> Option<Self> {
+        let details = self.details.as_ref().filter(|it| it.options.is_some() || it.properties.is_some()).map(|it| {
+            // Finding out could hang in a child. Only Oclgrind profiles unasked; arguments are best not refused.
+            let answers_unasked = it.answers_unasked.or(Some(it.options.is_some()));
+            let (options, properties) = (it.options.clone(), it.properties.clone());
+            Box::new(Details { options, properties, answers_unasked, ..Details::default() })
+        });
+        let (new, is_timed) = (Self::new(self.kind, Tenure::Unseen, None), self.is_timed);
+        // A kernel leads to its program. The pin keeps the record from being swept.
+        let matters = details.is_some() || is_timed || self.kind == Kind::Handle(Object::Kernel);
+        matters.then_some(Self { owner: self.owner, pins: 1, is_timed, details, ..new })
     }
 
     pub fn details(&mut self) -> &mut Details {

@@ -15,6 +15,7 @@ use std::ptr::null;
 
 /// No system maps anything below this.
 const LOWEST_ADDRESS: usize = 4096;
+const NVIDIA: cl_uint = 0x10de;
 
 /// Runs `body` under a lock. `None` if the kernel has no such argument.
 #[inline]
@@ -34,7 +35,7 @@ unsafe fn with_argument<R>(
 
 #[cold]
 unsafe fn describe(session: &Session, kernel: Handle) {
-    // One failure is enough to know, and the program may hear of each.
+    // One failure is enough to know.
     let mut is_described = driver::can_describe(kernel);
     let arguments = Vec::from_iter((0..driver::argument_count(kernel)).map(|index| {
         let declaration = is_described.then(|| driver::declaration(kernel, index)).flatten();
@@ -62,15 +63,23 @@ fn takes(Declaration { space, c_type }: Declaration) -> Takes {
 unsafe fn probe(session: &Session, kernel: Handle, index: usize) -> Takes {
     let [context, program] = [CL_KERNEL_CONTEXT, CL_KERNEL_PROGRAM]
         .map(|query| ask!(clGetKernelInfo(kernel, query)).one::<Handle>().unwrap_or(0));
-    let is_quiet = session.objects.with(context, |record| record.made.is_some() && !record.details().notifies);
+    let is_quiet = session.objects.with(context, |record| record.made.is_some() && !record.details().overhears);
     let (Some(true), Ok(name)) = (is_quiet, CString::new(driver::kernel_name(kernel))) else { return Takes::Other };
     let scratch = next!(clCreateKernel(program, name.as_ptr(), 0));
     if scratch.is_null() {
         return Takes::Other;
     }
     let takes_null = |size: usize| next!(clSetKernelArg(scratch, index, size, null::<u8>())) == CL_SUCCESS;
-    // Local memory is set from null too, with any size.
-    let is_buffer = takes_null(size_of::<cl_mem>()) && !takes_null(2 * size_of::<cl_mem>());
+    // Local memory is set from null too, but with any size, and it takes room.
+    let device = driver::devices_of(context).first().copied().unwrap_or(0);
+    let is_buffer = if ask!(clGetDeviceInfo(device, CL_DEVICE_VENDOR_ID)).one() == Some(NVIDIA) {
+        // It takes a wrong size for a buffer too, and a large one corrupts its heap.
+        let room = || ask!(clGetKernelWorkGroupInfo(scratch, device, CL_KERNEL_LOCAL_MEM_SIZE)).one::<cl_ulong>();
+        let before = room();
+        takes_null(size_of::<cl_mem>()) && room() == before
+    } else {
+        takes_null(size_of::<cl_mem>()) && !takes_null(size_of::<cl_mem>() / 2)
+    };
     next!(clReleaseKernel(scratch));
     if is_buffer { Takes::Handle(Object::Memory) } else { Takes::Other }
 }
@@ -94,7 +103,7 @@ unsafe fn change(session: &Session, call: &mut Call, kernel: Handle, index: usiz
     };
     let Some(mut old) = with_argument(session, kernel, index, note) else { return call.forward() };
     if old.takes == Takes::Unknown && value != 0 {
-        old.takes = probe(session, kernel, index);
+        old.takes = driver::quietly(|| probe(session, kernel, index));
         with_argument(session, kernel, index, |argument| {
             argument.takes = old.takes;
             note(argument)

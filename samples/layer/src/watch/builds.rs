@@ -9,31 +9,48 @@ use std::ffi::{CStr, CString};
 
 const OPTION: &str = "-cl-kernel-arg-info";
 const OPTIONS: usize = 3;
+const CALLBACK: usize = 4;
+const USER_DATA: usize = 5;
 
 pub unsafe fn build(session: &'static Session, call: &mut Call) {
     let (program, given) = (call.number(0), call.text("options"));
     let text = given.unwrap_or_default();
-    let context = session.objects.with(program, |record| {
-        record.made.filter(|made| made.function.name() == "clCreateProgramWithSource").map(|_| record.owner)
-    });
-    let adds = context.flatten().is_some_and(|context| driver::has_1_2(context)) && find(text.to_bytes()).is_none();
+    // First, where an unfinished option such as `-I` cannot swallow it.
+    let space = if text.is_empty() { "" } else { " " };
+    let longer = [OPTION.as_bytes(), space.as_bytes(), text.to_bytes_with_nul()].concat();
+    let adds = may_add(session, call) && find(text.to_bytes()).is_none() && builds_with(call, &longer);
     // Before the call, since its callback may ask.
     let old = session.objects.with(program, |record| {
         record.details().answers_unasked = None;
         std::mem::replace(&mut record.details().options, adds.then(|| given.map(CString::from)))
     });
-    if adds {
-        // First, where an unfinished option such as `-I` cannot swallow it.
-        let space = if text.is_empty() { "" } else { " " };
-        let options = [OPTION.as_bytes(), space.as_bytes(), text.to_bytes_with_nul()].concat();
-        call.with(OPTIONS, options.as_ptr(), |call| callbacks::build(session, call));
-    } else {
-        callbacks::build(session, call);
+    match adds {
+        true if call.number(CALLBACK) == 0 => {}
+        true => call.with(OPTIONS, longer.as_ptr(), |call| callbacks::build(session, call)),
+        false => callbacks::build(session, call),
     }
     // The driver turned the call down, and keeps the last build's options.
-    if matches!(call.status, CL_INVALID_OPERATION | CL_INVALID_VALUE | CL_INVALID_DEVICE) {
+    if !adds && matches!(call.status, CL_INVALID_OPERATION | CL_INVALID_VALUE | CL_INVALID_DEVICE) {
         session.objects.with(program, |record| record.details().options = old.flatten());
     }
+}
+
+/// Not to a compilation, where the harm that it may do would show only in a later link.
+unsafe fn may_add(session: &Session, call: &Call) -> bool {
+    let context = session.objects.with(call.number(0), |record| {
+        record.made.filter(|made| made.function.name() == "clCreateProgramWithSource").map(|_| record.owner)
+    });
+    call.function.name() == "clBuildProgram" && context.flatten().is_some_and(|it| driver::has_version(it, "1.2"))
+}
+
+/// The option can break a good build: NVIDIA's compiler then fails on a kernel with no arguments. So
+/// this is a trial, of which no callback hears.
+unsafe fn builds_with(call: &mut Call, options: &[u8]) -> bool {
+    let data = if call.number(CALLBACK) == 0 { call.number(USER_DATA) } else { 0 };
+    call.with(OPTIONS, options.as_ptr(), |call| {
+        call.with(CALLBACK, 0_usize, |call| call.with(USER_DATA, data, |call| driver::quietly(|| call.forward())))
+    });
+    !call.failed()
 }
 
 fn find(options: &[u8]) -> Option<usize> {
@@ -63,7 +80,9 @@ pub unsafe fn ask_build(session: &Session, call: &mut Call) {
 pub unsafe fn ask_argument(session: &Session, call: &mut Call) {
     let program = session.objects.with(call.number(0), |record| record.owner).unwrap_or(0);
     let is_hidden = own_options(session, program).is_some_and(|options| {
-        !session.objects.answers_unasked(program, |context| describes_unasked(context, options.as_deref()))
+        !session
+            .objects
+            .answers_unasked(program, |context| driver::quietly(|| describes_unasked(context, options.as_deref())))
     });
     match is_hidden && call.number(1) < driver::argument_count(call.number(0)) {
         true => call.refuse(CL_KERNEL_ARG_INFO_NOT_AVAILABLE),

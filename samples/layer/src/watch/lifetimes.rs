@@ -151,7 +151,6 @@ fn describe_kernel(session: &Session, handle: Handle, record: &mut Record) {
 unsafe fn describe_owners(session: &Session, call: &Call, handle: Handle, record: &mut Record) {
     record.details().owners = call.handles().iter().map(|given| given.handle).collect();
     if record.kind == Kind::Handle(Object::Context) {
-        record.details().notifies = call.get("pfn_notify").is_some_and(|callback| callback != 0);
         unseen::context(session, call, &driver::devices_of(handle));
     }
 }

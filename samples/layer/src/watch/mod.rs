@@ -4,9 +4,11 @@
 pub mod arguments;
 pub mod builds;
 pub mod callbacks;
+mod collector;
 pub mod commands;
 pub mod handles;
 pub mod lifetimes;
 pub mod memory;
+pub mod notifications;
 pub mod queues;
 pub mod unseen;

@@ -1,7 +1,7 @@
 //! Turns profiling on when device times are asked for, and hides that from the program.
 
 use super::{callbacks, lifetimes};
-use crate::call::{Call, Handle};
+use crate::call::{Call, Handle, pack};
 use crate::driver::{self, ask, next};
 use crate::state::Session;
 use opencl_sys::facts::Role;
@@ -22,14 +22,16 @@ pub unsafe fn create(session: &Session, call: &mut Call) {
     if bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE) == 0 {
         let others = given.chunks_exact(2).filter(|pair| !is_bits(pair)).flatten().copied();
         let list = Vec::from_iter(others.chain([CL_QUEUE_PROPERTIES.into(), bits | CL_QUEUE_PROFILING_ENABLE, 0]));
-        match is_list {
-            true => call.with(PROPERTIES, list.as_ptr(), |call| lifetimes::follow(session, call)),
-            false => call.with(PROPERTIES, bits | CL_QUEUE_PROFILING_ENABLE, |call| lifetimes::follow(session, call)),
-        }
+        let profiled = if is_list { pack(list.as_ptr()) } else { bits | CL_QUEUE_PROFILING_ENABLE };
+        let own = driver::quietly(|| {
+            let own = if given == [0] { empty_list(call) } else { given.into() };
+            call.with(PROPERTIES, profiled, |call| lifetimes::follow(session, call));
+            own
+        });
         match call.failed() {
             // Perhaps the queue cannot profile.
             true => lifetimes::follow(session, call),
-            false => _ = session.objects.with(call.result as Handle, |it| it.details().properties = Some(given.into())),
+            false => _ = session.objects.with(call.result as Handle, |it| it.details().properties = Some(own)),
         }
     } else {
         lifetimes::follow(session, call);
@@ -37,6 +39,17 @@ pub unsafe fn create(session: &Session, call: &mut Call) {
     if let Some(timeline) = &session.timeline {
         timeline.forget(call.result as Handle);
     }
+}
+
+/// What the driver reports for a list that is only its end: that end, or on NVIDIA nothing.
+unsafe fn empty_list(call: &mut Call) -> Vec<cl_queue_properties> {
+    call.forward();
+    if call.failed() {
+        return Vec::new();
+    }
+    let list = ask!(clGetCommandQueueInfo(call.result as Handle, CL_QUEUE_PROPERTIES_ARRAY)).list();
+    next!(clReleaseCommandQueue(call.result as Handle));
+    list
 }
 
 /// With its end, unless it is null.
@@ -71,7 +84,8 @@ pub unsafe fn ask_profile(session: &Session, call: &mut Call) {
     let queue = || ask!(clGetEventInfo(call.number(0), CL_EVENT_COMMAND_QUEUE)).one();
     let altered =
         session.settings.times_device.then(queue).flatten().filter(|it| own_properties(session, *it).is_some());
-    let is_hidden = |queue| !session.objects.answers_unasked(queue, |context| profiles_unasked(context, queue));
+    let is_hidden =
+        |queue| !session.objects.answers_unasked(queue, |context| driver::quietly(|| profiles_unasked(context, queue)));
     match altered.is_some_and(is_hidden) {
         true => call.refuse(CL_PROFILING_INFO_NOT_AVAILABLE),
         false => call.forward(),
@@ -80,7 +94,7 @@ pub unsafe fn ask_profile(session: &Session, call: &mut Call) {
 
 /// Times a marker in a plain queue like this one, to see what the driver does. Oclgrind answers.
 unsafe fn profiles_unasked(context: Handle, like: Handle) -> bool {
-    let Some(device) = driver::device_of(like).filter(|_| !callbacks::IS_IN_EVENT_CALLBACK.get()) else { return false };
+    let Some(device) = driver::device_of(like).filter(|_| !callbacks::IS_IN_CALLBACK.get()) else { return false };
     let (queue, mut event) = (next!(clCreateCommandQueue(context, device, 0, 0)), 0 as Handle);
     if queue.is_null() {
         return false;

@@ -49,7 +49,7 @@ pub unsafe fn context(session: &Session, call: &Call, devices: &[Handle]) {
         if extensions.contains("cl_ext_device_fission") {
             expect(session, &[Device]);
         }
-        if !driver::is_1_2(device) {
+        if !driver::is_at_least(device, "1.2") {
             expect(session, ANY);
         }
     }

@@ -2,6 +2,7 @@
 
 use super::log;
 use crate::call::Call;
+use crate::driver;
 use crate::explain::{self, places};
 use crate::state::Session;
 use crate::state::sites::Stack;
@@ -40,8 +41,11 @@ pub unsafe fn failure(session: &Session, call: &Call) {
     };
     // With a bad handle let through, the layer's own queries could crash.
     let is_safe = !call.is_doubted;
-    let (causes, log) =
-        if is_safe { (explain::causes(session, call), explain::logs(call)) } else { Default::default() };
+    let (causes, log) = if is_safe {
+        driver::quietly(|| (explain::causes(session, call), explain::logs(call)))
+    } else {
+        Default::default()
+    };
     let status = match call.status {
         CL_SUCCESS => "returned null".into(),
         status => format!("failed with {}", names::status.show(status)),

@@ -98,24 +98,26 @@ fn a_kernel_takes_no_dead_buffer_and_no_number_for_one() {
 }
 
 #[test]
-fn a_kernel_from_a_binary_takes_no_number_for_a_buffer() {
-    for setup in real_drivers() {
-        // The binary must come from a build that the layer has not touched.
-        output(setup, |lab| unsafe {
-            let (program, mut size) = (lab.source(KERNELS), 0_usize);
-            driver(program).clBuildProgram.unwrap()(program, 0, null(), c"-DUNUSED=1".as_ptr(), None, null_mut());
-            clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, size_of_val(&size), (&raw mut size).cast(), null_mut());
-            let mut binary = vec![0_u8; size];
-            let mut start = binary.as_mut_ptr().cast_const();
-            clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of_val(&start), (&raw mut start).cast(), null_mut());
-            let loaded =
-                clCreateProgramWithBinary(lab.context, 1, &lab.device, &size, &mut start, null_mut(), null_mut());
-            assert_eq!(build(loaded, c"-DUNUSED=1"), CL_SUCCESS);
-            let store = clCreateKernel(loaded, c"store".as_ptr(), null_mut());
-            says!(set(store, 0, 42_usize) => CL_INVALID_MEM_OBJECT, "argument 0", "\"store\" is 0x2a, no cl_mem");
-            assert_eq!(set(store, 1, 42_u64), CL_SUCCESS);
+fn a_released_buffer_may_be_unmapped_while_the_driver_holds_it() {
+    for setup in Setup::each(&[Runtime::Pocl, Runtime::Pocl7, Runtime::Oclgrind, Runtime::Nvidia]) {
+        output(setup, |lab @ Lab { queue, context, .. }| unsafe {
+            let (buffer, gate) = (lab.buffer(64), clCreateUserEvent(context, null_mut()));
+            let mapped =
+                clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 32, 0, null(), null_mut(), null_mut());
+            clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 32, 4, c"abc".as_ptr().cast(), 1, &gate, null_mut());
+            let unmap = || clEnqueueUnmapMemObject(queue, buffer, mapped, 0, null(), null_mut());
+            assert_eq!(hear(|| [clReleaseMemObject(buffer), unmap()]), ([0; 2], vec![]));
+            assert_eq!([clSetUserEventStatus(gate, CL_COMPLETE), clFinish(queue)], [0; 2]);
+            says!(unmap() => CL_INVALID_MEM_OBJECT, "a dead cl_mem");
         });
     }
+    // This driver frees a buffer although it is mapped.
+    output(test_driver(""), |lab @ Lab { queue, .. }| unsafe {
+        let buffer = lab.buffer(64);
+        let mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 32, 0, null(), null_mut(), null_mut());
+        assert!(!mapped.is_null() && clReleaseMemObject(buffer) == CL_SUCCESS);
+        says!(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, null(), null_mut()) => CL_INVALID_MEM_OBJECT, "a dead cl_mem");
+    });
 }
 
 #[test]
@@ -215,7 +217,7 @@ fn a_callback_may_use_the_handle_that_it_is_given() {
             assert_eq!([clSetUserEventStatus(gate, CL_COMPLETE), clReleaseEvent(gate), clFinish(lab.queue)], [0; 3]);
             assert_eq!(receiver.recv(), Ok(in_callback));
 
-            let part = lab.source(c"kernel void nothing() {}");
+            let part = lab.source(KERNELS);
             assert_eq!(clCompileProgram(part, 0, null(), null(), 0, null(), null_mut(), None, null_mut()), CL_SUCCESS);
             // The linked program is likely to get this address.
             clReleaseProgram(lab.source(KERNELS));
@@ -237,11 +239,6 @@ fn a_program_that_was_built_with_a_callback_still_dies() {
         assert_eq!((receiver.recv(), clReleaseProgram(program)), (Ok(()), CL_SUCCESS));
         says!(clRetainProgram(program) => CL_INVALID_PROGRAM, "a dead cl_program");
     });
-}
-
-/// The table that an object starts with. Calls through it bypass the loader and the layer.
-unsafe fn driver<T>(object: *mut T) -> &'static cl_icd_dispatch {
-    &**object.cast::<*const cl_icd_dispatch>()
 }
 
 /// Releases every `step`th of some buffers, and uses as many new ones that the layer has not seen made.

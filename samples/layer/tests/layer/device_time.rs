@@ -14,7 +14,7 @@ fn the_report_and_the_timeline_have_the_driver_s_own_times() {
         let file = beside_tests(&format!("layer-{}.json", setup.runtimes[0]));
         let output = output(setup.env("TRACE_LAYER_TIMELINE", &file), |lab| unsafe {
             let ([scale, in_fours], buffer) = (lab.kernels([c"scale", c"in_fours"]), lab.buffer(4096));
-            assert_eq!([set(scale, 0, buffer), set(scale, 1, 2.0_f32)], [0; 2]);
+            assert_eq!([set(scale, 0, buffer), set(scale, 1, 2.0_f32), set(in_fours, 0, 0)], [0; 3]);
             assert_eq!([(); 3].map(|()| lab.launch(scale, &[1024], &[])), [0; 3]);
             assert_eq!([(); 2].map(|()| lab.read(buffer, 0, &mut [0; 4096])), [0; 2]);
 
@@ -72,6 +72,10 @@ unsafe fn print_what_a_program_sees(has_lists: bool) {
             clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, 8, [0_u64].as_mut_ptr().cast(), &mut 0)
         );
     }
+    let (buffer, gate, mut event) = (lab.buffer(4), clCreateUserEvent(lab.context, null_mut()), null_mut());
+    clEnqueueWriteBuffer(lab.queue, buffer, CL_FALSE, 0, 4, c"abc".as_ptr().cast(), 1, &gate, &mut event);
+    print("references", &|room, to, size| clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, room, to, size));
+    assert_eq!([clSetUserEventStatus(gate, CL_COMPLETE), clFinish(lab.queue)], [0; 2]);
     for options in [null(), c"".as_ptr(), c"-DA=1  -DB".as_ptr(), c"-DA -cl-kernel-arg-info".as_ptr()] {
         let program = lab.source(c"kernel void nothing(int named) {}");
         assert_eq!(clBuildProgram(program, 0, null(), options, None, null_mut()), CL_SUCCESS);

@@ -5,13 +5,15 @@ use opencl_sys::*;
 use std::ffi::CStr;
 use std::fs;
 use std::ptr::{null, null_mut};
-use test_support::{Runtime, Setup, Status};
+use test_support::{Runtime, Setup, Status, cdylib};
 
 pub const KERNELS: &CStr = c"
     kernel void scale(global float *values, float factor) { values[get_global_id(0)] *= factor; }
     kernel void store(global ulong *target, ulong value, local int *scratch) { *target = value; }
-    kernel __attribute__((reqd_work_group_size(4, 1, 1))) void in_fours() {}
-    kernel void look(read_only image2d_t image, sampler_t sampler) {}";
+    kernel __attribute__((reqd_work_group_size(4, 1, 1))) void in_fours(int unused) {}
+    kernel void look(read_only image2d_t image, sampler_t sampler, global float4 *pixel) {
+        *pixel = read_imagef(image, sampler, (int2)(0, 0));
+    }";
 
 /// The runtimes that each mistake is made on.
 pub fn real_drivers() -> Vec<Setup> {
@@ -47,6 +49,12 @@ impl Lab {
         assert_eq!([clFinish(self.queue), clReleaseCommandQueue(self.queue), clReleaseContext(self.context)], [0; 3]);
     }
 
+    pub unsafe fn is_nvidia(self) -> bool {
+        let mut vendor: cl_uint = 0;
+        clGetDeviceInfo(self.device, CL_DEVICE_VENDOR_ID, size_of_val(&vendor), (&raw mut vendor).cast(), null_mut());
+        vendor == 0x10de
+    }
+
     pub unsafe fn buffer(self, size: usize) -> cl_mem {
         made(clCreateBuffer(self.context, CL_MEM_READ_WRITE, size, null_mut(), null_mut()))
     }
@@ -65,6 +73,27 @@ impl Lab {
         let program = self.source(KERNELS);
         assert_eq!(build(program, c"-DUNUSED=1"), CL_SUCCESS);
         program
+    }
+
+    /// The binary comes from a build that the layer has not touched.
+    pub unsafe fn program_from_binary(self) -> cl_program {
+        let (program, mut size) = (self.source(KERNELS), 0_usize);
+        let untouched = driver(program).clBuildProgram.unwrap();
+        assert_eq!(untouched(program, 0, null(), c"-DUNUSED=1".as_ptr(), None, null_mut()), CL_SUCCESS);
+        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, size_of_val(&size), (&raw mut size).cast(), null_mut());
+        let mut binary = vec![0_u8; size];
+        let mut start = binary.as_mut_ptr().cast_const();
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, size_of_val(&start), (&raw mut start).cast(), null_mut());
+        let loaded =
+            clCreateProgramWithBinary(self.context, 1, &self.device, &size, &mut start, null_mut(), null_mut());
+        assert_eq!(build(loaded, c"-DUNUSED=1"), CL_SUCCESS);
+        loaded
+    }
+
+    pub unsafe fn linked_program(self) -> cl_program {
+        let part = self.source(KERNELS);
+        assert_eq!(clCompileProgram(part, 0, null(), null(), 0, null(), null_mut(), None, null_mut()), CL_SUCCESS);
+        made(clLinkProgram(self.context, 1, &self.device, c"".as_ptr(), 1, &part, None, null_mut(), null_mut()))
     }
 
     pub unsafe fn kernels<const N: usize>(self, names: [&CStr; N]) -> [cl_kernel; N] {
@@ -89,6 +118,20 @@ impl Lab {
 fn made<T>(object: *mut T) -> *mut T {
     assert!(!object.is_null());
     object
+}
+
+/// The table that an object starts with. Calls through it bypass the loader and the layer.
+pub unsafe fn driver<T>(object: *mut T) -> &'static cl_icd_dispatch {
+    &**object.cast::<*const cl_icd_dispatch>()
+}
+
+/// Does what a loader does, and returns the layer's functions.
+pub unsafe fn layer_over(next: &cl_icd_dispatch) -> &'static cl_icd_dispatch {
+    let library = libloading::Library::new(cdylib("trace_layer")).unwrap();
+    let (slots, mut layer) = (size_of_val(next) / size_of::<usize>(), null());
+    library.get::<clInitLayer_t>(b"clInitLayer").unwrap()(slots as cl_uint, next, &mut 0, &mut layer);
+    std::mem::forget(library);
+    &*layer
 }
 
 pub const RGBA: cl_image_format =

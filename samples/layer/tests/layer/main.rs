@@ -2,6 +2,8 @@
 
 #![allow(unsafe_op_in_unsafe_fn)]
 
+mod builds;
+mod callbacks;
 mod dead_handles;
 mod device_time;
 mod imports;

@@ -95,6 +95,33 @@ fn a_child_forked_during_calls_exits_and_leaves_its_parent_s_objects_out() {
 }
 
 #[test]
+fn a_child_sees_its_parent_s_own_options_and_properties() {
+    for setup in Setup::each(&[Runtime::Pocl]) {
+        output(setup.env("TRACE_LAYER_DEVICE_TIME", "1"), |lab @ Lab { device, queue, .. }| unsafe {
+            let program = lab.program();
+            let look = || {
+                let (mut text, mut size, mut bits) = ([0_u8; 64], 0, cl_bitfield::MAX);
+                clGetProgramBuildInfo(
+                    program,
+                    device,
+                    CL_PROGRAM_BUILD_OPTIONS,
+                    64,
+                    text.as_mut_ptr().cast(),
+                    &mut size,
+                );
+                clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, 8, (&raw mut bits).cast(), null_mut());
+                libc::_exit((&text[..size] != b"-DUNUSED=1\0" || bits != 0).into())
+            };
+            in_child(look);
+            in_child(|| {
+                in_child(look);
+                libc::_exit(0)
+            });
+        });
+    }
+}
+
+#[test]
 fn threads_that_reuse_each_other_s_addresses_leave_nothing() {
     let output = output(test_driver(""), |lab| {
         let lab = &lab;
@@ -124,11 +151,9 @@ fn memory_stays_flat_over_a_million_objects() {
         status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
     };
     Setup::new().run(|| unsafe {
-        let library = libloading::Library::new(cdylib("trace_layer")).unwrap();
         let next = cl_icd_dispatch { clCreateUserEvent: Some(create), clReleaseEvent: Some(release), ..Default::default() };
-        let (slots, mut layer) = (size_of_val(&next) / size_of::<usize>(), std::ptr::null());
-        library.get::<clInitLayer_t>(b"clInitLayer").unwrap()(slots as cl_uint, &next, &mut 0, &mut layer);
-        let (create, release) = ((*layer).clCreateUserEvent.unwrap(), (*layer).clReleaseEvent.unwrap());
+        let layer = layer_over(&next);
+        let (create, release) = (layer.clCreateUserEvent.unwrap(), layer.clReleaseEvent.unwrap());
         let [early, late] = [100_000, 900_000].map(|count| {
             (0..count).for_each(|_| assert_eq!(release(create(null_mut(), null_mut())), CL_SUCCESS));
             resident_kib()

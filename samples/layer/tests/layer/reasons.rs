@@ -1,4 +1,6 @@
 //! A call that fails gets its cause, with the numbers.
+//!
+//! NVIDIA's driver accepts some of these mistakes, and then there is no failure to explain.
 
 use crate::lab::*;
 use opencl_sys::*;
@@ -19,8 +21,10 @@ fn a_range_outside_a_buffer() {
             "bytes 0..16 overlap the destination's 8..24");
         says!(clEnqueueFillBuffer(queue, small, data, 4, 1024, 4, 0, null(), null_mut()) => CL_INVALID_VALUE,
             "bytes 1024..1028, but {has}");
-        says!(clEnqueueFillBuffer(queue, small, data, 4, 0, 6, 0, null(), null_mut()) => CL_INVALID_VALUE,
-            "size 6 must be multiples of pattern_size 4");
+        if !lab.is_nvidia() {
+            says!(clEnqueueFillBuffer(queue, small, data, 4, 0, 6, 0, null(), null_mut()) => CL_INVALID_VALUE,
+                "size 6 must be multiples of pattern_size 4");
+        }
         says!(status(|status| clEnqueueMapBuffer(queue, small, CL_TRUE, CL_MAP_READ, 1000, 100, 0, null(), null_mut(), status))
             => CL_INVALID_VALUE, "bytes 1000..1100, but {has}");
         let [at, zero, region] = [&[8, 2, 0], &[0; 3], &[16, 8, 1]].map(|sizes: &[usize; 3]| sizes.as_ptr());
@@ -52,8 +56,10 @@ fn a_range_outside_a_buffer() {
         };
         assert_eq!(hear(read), (CL_SUCCESS, vec![]));
         let part = cl_buffer_region { origin: 0, size: 2048 };
-        says!(status(|status| clCreateSubBuffer(small, 0, CL_BUFFER_CREATE_TYPE_REGION, (&raw const part).cast(), status))
-            => CL_INVALID_VALUE, "bytes 0..2048, but {has}");
+        if !lab.is_nvidia() {
+            says!(status(|status| clCreateSubBuffer(small, 0, CL_BUFFER_CREATE_TYPE_REGION, (&raw const part).cast(), status))
+                => CL_INVALID_VALUE, "bytes 0..2048, but {has}");
+        }
     });
 }
 
@@ -119,7 +125,7 @@ unsafe fn device_limit<T: Default>(lab: Lab, query: cl_device_info) -> T {
 fn a_bad_work_group_size() {
     on_real_drivers(|lab| unsafe {
         let [scale, in_fours] = lab.kernels([c"scale", c"in_fours"]);
-        assert_eq!([set(scale, 0, lab.buffer(1 << 20)), set(scale, 1, 2.0_f32)], [0; 2]);
+        assert_eq!([set(scale, 0, lab.buffer(1 << 20)), set(scale, 1, 2.0_f32), set(in_fours, 0, 0)], [0; 3]);
         says!(lab.launch(scale, &[100], &[16]) => CL_INVALID_WORK_GROUP_SIZE,
             "kernel \"scale\" with global size [100] and local size [16]: 100 is no multiple of 16");
         let limit: usize = device_limit(lab, CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -139,13 +145,17 @@ fn memory_that_cannot_be_made() {
         let host = host.as_mut_ptr().cast();
         says!(buffer(CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY, 64, null_mut()) => CL_INVALID_VALUE,
             "the flags CL_MEM_WRITE_ONLY | CL_MEM_READ_ONLY exclude each other");
-        says!(buffer(CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR, 64, host) => CL_INVALID_VALUE,
-            "CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR exclude");
+        if !lab.is_nvidia() {
+            says!(buffer(CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR, 64, host) => CL_INVALID_VALUE,
+                "CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR exclude");
+        }
         says!(buffer(CL_MEM_COPY_HOST_PTR, 64, null_mut()) => CL_INVALID_HOST_PTR,
             "host_ptr is null, but the flags have CL_MEM_COPY_HOST_PTR");
         says!(buffer(CL_MEM_READ_ONLY, 64, host) => CL_INVALID_HOST_PTR, "{host:p}, but the flags, CL_MEM_READ_ONLY, have neither");
         let (limit, size): (u64, _) = (device_limit(lab, CL_DEVICE_MAX_MEM_ALLOC_SIZE), usize::MAX / 4);
-        says!(buffer(0, size, null_mut()) => CL_INVALID_BUFFER_SIZE, "size {size} is over CL_DEVICE_MAX_MEM_ALLOC_SIZE, {limit}");
+        if !lab.is_nvidia() {
+            says!(buffer(0, size, null_mut()) => CL_INVALID_BUFFER_SIZE, "size {size} is over CL_DEVICE_MAX_MEM_ALLOC_SIZE, {limit}");
+        }
 
         let image =
             |format, description| status(|status| clCreateImage(context, 0, &format, &description, null_mut(), status));
@@ -154,8 +164,10 @@ fn memory_that_cannot_be_made() {
             "CL_RGBx with CL_UNORM_SHORT_555 is not supported for a CL_MEM_READ_WRITE CL_MEM_OBJECT_IMAGE2D");
         let limit: usize = device_limit(lab, CL_DEVICE_IMAGE2D_MAX_WIDTH);
         let width = limit + 1;
-        says!(image(RGBA, plane(width, 1)) => CL_INVALID_IMAGE_SIZE | CL_INVALID_OPERATION,
-            "image_width {width} is not from 1 to CL_DEVICE_IMAGE2D_MAX_WIDTH, {limit}");
+        if !lab.is_nvidia() {
+            says!(image(RGBA, plane(width, 1)) => CL_INVALID_IMAGE_SIZE | CL_INVALID_OPERATION,
+                "image_width {width} is not from 1 to CL_DEVICE_IMAGE2D_MAX_WIDTH, {limit}");
+        }
 
         let hidden = clCreateBuffer(context, CL_MEM_HOST_NO_ACCESS, 64, null_mut(), null_mut());
         says!(lab.read(hidden, 0, &mut [0; 4]) => CL_INVALID_OPERATION, "{hidden:p} was made with CL_MEM_HOST_NO_ACCESS");
