@@ -1,6 +1,6 @@
 //! What the layer needs to know of a function, worked out from the crate's facts at compile time.
 
-use opencl_sys::facts::{self, Object, Role, Type};
+use opencl_sys::facts::{self, Effect, Object, Role, Type};
 
 /// What a function asks of the layer, beyond what its parameters' facts say.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,6 +101,8 @@ pub struct Function {
     pub image_desc: Option<usize>,
     /// Whether what it returns is a status.
     pub returns_status: bool,
+    /// Whether all it does is release the handle that it is given.
+    pub is_release: bool,
 }
 
 impl Function {
@@ -136,6 +138,7 @@ impl Function {
             size: position(facts, "size"),
             kernel: position(facts, "kernel"),
             image_desc: position(facts, "image_desc"),
+            is_release: handles == 1 && matches!((facts.effect, Duty::of(facts.name)), (Effect::Releases, Duty::None)),
             returns_status: matches!(facts.result, Type::Named(_) | Type::Signed(_)),
         }
     }

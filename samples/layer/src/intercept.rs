@@ -21,7 +21,7 @@ pub unsafe fn call(function: &'static Function, arguments: &mut [Word], next: Ne
     let mut call = Call::new(function, arguments, next, is_detailed);
     if session.has_extras {
         with_extras(session, &mut call, thread.number);
-    } else if handles::admit(session, &mut call) {
+    } else if function.is_release || handles::admit(session, &mut call) {
         perform(session, &mut call);
     }
     let failed = call.failed();
@@ -40,7 +40,7 @@ unsafe fn with_extras(session: &'static Session, call: &mut Call, thread: usize)
         let start = session.start.elapsed();
         if settings.fault.as_ref().is_some_and(|fault| fault.strikes(call.function.name())) {
             call.refuse(CL_OUT_OF_RESOURCES);
-        } else if handles::admit(session, call) {
+        } else if call.function.is_release || handles::admit(session, call) {
             match settings.times_device {
                 true => commands::time(session, call, |call| perform(session, call)),
                 false => perform(session, call),
@@ -53,7 +53,7 @@ unsafe fn with_extras(session: &'static Session, call: &mut Call, thread: usize)
     if settings.logs { log::around(session, call, thread, timed) } else { timed(call) }
 }
 
-/// Forwards a call whose handles are good, and notes what it did.
+/// Forwards a release, or a call whose handles are good, and notes what it did.
 #[inline(always)]
 unsafe fn perform(session: &'static Session, call: &mut Call) {
     match call.function.duty {

@@ -40,6 +40,15 @@ impl From<&Record> for History {
     }
 }
 
+pub enum Release {
+    Uncounted,
+    OneOfSeveral,
+    /// `death` is the record's [`died`](Record::died).
+    Last {
+        death: u32,
+    },
+}
+
 pub struct Objects {
     records: Records,
     /// For each kind, handles that are known to be good, so that most checks take no lock. A handle is
@@ -227,27 +236,26 @@ impl Objects {
         }
     }
 
-    /// Takes a reference from a handle that has passed [`check`](Self::check). If that was the last,
-    /// returns a number for the death.
+    /// Takes a reference, if the program has one to give. Unless it had, the handle needs a [`check`](Self::check).
     #[inline]
-    pub fn release(&self, handle: Handle, kind: Kind, site: Site) -> Result<Option<u32>, Flaw> {
+    pub fn release(&self, handle: Handle, kind: Kind, site: Site) -> Result<Release, Flaw> {
         if self.is_root_device(handle, kind) {
-            return Ok(None);
+            return Ok(Release::Uncounted);
         }
         let mut locked = self.records.lock(handle);
         let Some(record) = locked.get().filter(|it| it.tenure == Tenure::Counted && it.kind == kind) else {
-            return Ok(None);
+            return Ok(Release::Uncounted);
         };
         record.references = record.references.checked_sub(1).ok_or_else(|| Flaw::NotHeld((&*record).into()))?;
         if record.references > 0 {
-            return Ok(None);
+            return Ok(Release::OneOfSeveral);
         }
         let death = locked.count_death();
         if let Some(record) = locked.get() {
             (record.released, record.died) = (Some(site), death);
         }
         self.uncache(handle, kind);
-        Ok(Some(death))
+        Ok(Release::Last { death })
     }
 
     /// Looks at an object that the driver has just been told to release. If its memory holds no object

@@ -1,11 +1,12 @@
 //! Counts the program's references to each object, by what the facts say that a function does.
 
-use super::unseen;
+use super::{handles, unseen};
 use crate::call::{Call, Handle};
 use crate::driver::{self, ask};
 use crate::explain;
 use crate::function::Duty;
 use crate::state::Session;
+use crate::state::objects::Release;
 use crate::state::record::{Kind, Record, Tenure};
 use crate::write::complaint;
 use opencl_sys::facts::{Effect, Object, Role, Type};
@@ -15,7 +16,7 @@ use opencl_sys::*;
 pub unsafe fn follow(session: &Session, call: &mut Call) {
     let function = call.function;
     match (function.facts.effect, function.facts.result) {
-        (Effect::Releases, _) if function.duty == Duty::None => release(session, call),
+        _ if function.is_release => release(session, call),
         (Effect::Retains, _) => retain(session, call),
         (Effect::Creates, Type::Handle(object)) => {
             call.forward();
@@ -50,10 +51,20 @@ unsafe fn retain(session: &Session, call: &mut Call) {
     }
 }
 
+/// Also checks the handle, so that a good one costs one lock.
 unsafe fn release(session: &Session, call: &mut Call) {
     let Some((handle, kind)) = subject(call) else { return call.forward() };
-    let death = match session.objects.release(handle, kind, session.site(call)) {
-        Ok(death) => death,
+    let site = session.site(call);
+    let mut release = session.objects.release(handle, kind, site);
+    if matches!(release, Ok(Release::Uncounted) | Err(_)) && !handles::admit(session, call) {
+        return;
+    }
+    // The check may have found a new object at a dead one's address.
+    if release.is_err() {
+        release = session.objects.release(handle, kind, site);
+    }
+    let release = match release {
+        Ok(release) => release,
         Err(flaw) => {
             let parameter = call.parameter(0);
             let cause = explain::flaw(parameter.name, handle, kind, flaw);
@@ -64,10 +75,10 @@ unsafe fn release(session: &Session, call: &mut Call) {
         }
     };
     call.forward();
-    match death {
+    match release {
         _ if call.failed() => session.objects.retain(handle, kind),
         // A driver makes events of its own, which take the addresses of the program's.
-        Some(death) if call.is_detailed && kind != Kind::Handle(Object::Event) => {
+        Release::Last { death } if call.is_detailed && kind != Kind::Handle(Object::Event) => {
             session.objects.view_remains(handle, death);
         }
         _ => {}
