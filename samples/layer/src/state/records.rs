@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 /// The dead that each shard remembers at least. Twice as many fit a table of 256 without its growing.
 const REMEMBERED: u32 = 48;
-const SHORTCUTS: usize = 1 << 18;
+const SHORTCUTS: usize = 1 << 19;
 
-/// An address's shortcut, which also decides its shard. One for every 128 bytes of 32 MiB.
+/// An address's shortcut, which also decides its shard. One for every 128 bytes of 64 MiB.
 #[inline]
 fn place(handle: Handle) -> usize {
     handle / 128 % SHORTCUTS

@@ -158,8 +158,8 @@ fn memory_stays_flat_over_a_million_objects() {
             (0..count).for_each(|_| assert_eq!(release(create(null_mut(), null_mut())), CL_SUCCESS));
             resident_kib()
         });
-        // A record for each would take 90 MiB.
-        assert!(late < early + 4096, "{early} KiB, then {late} KiB");
+        // A record for each would take 90 MiB. The table of shortcuts stops at 4 MiB.
+        assert!(late < early + 6144, "{early} KiB, then {late} KiB");
         let lately_dead = (LAST.load(SeqCst) - 5000 * 64) as cl_event;
         says!(release(lately_dead) => CL_INVALID_EVENT, "made by clCreateUserEvent and released by clReleaseEvent (TRACE_LAYER_BACKTRACE=1 tells where);");
     });
