@@ -148,7 +148,8 @@ unsafe fn histogram(bins: cl_uint, length: cl_uint) -> Result<()> {
         check!(clSetKernelArg(kernel, 3, count_bytes, null()))?;
     }
     let group_size = info::work_group(kernel, device, info::CL_KERNEL_WORK_GROUP_SIZE)?.min(256);
-    let work_items = group_size * compute_units as usize * 4;
+    // Enough to fill the device, and to keep each one's loop short: some drivers cut a long one off.
+    let work_items = (group_size * compute_units as usize * 4).max(length as usize / 4096).next_multiple_of(group_size);
     check!(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &work_items, &group_size, 0, null(), null_mut()))?;
 
     let mut read = null_mut();

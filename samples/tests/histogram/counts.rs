@@ -76,6 +76,7 @@ fn check_skewed_values(bench: &Bench, length: usize) {
         (F32, 30_000),
         (F64, 40_000),
         (U16, 65_535),
+        (F32, 65_536),
         (F32, 200_003),
         (I64, 700_000),
     ];
@@ -91,6 +92,8 @@ fn check_skewed_values(bench: &Bench, length: usize) {
         };
         let skewed = [draw(0.6, 11), draw(0.6, 1), awkward_values(of, &list, 100)].concat();
         check(bench, "skewed", of, &edges, &skewed, "");
+        // Too few repeats for the cache, but enough to overflow a bucket and wrap the smallest counters.
+        check(bench, "a little skewed", of, &edges, &draw(0.5, 200.min(bins / 2)), "");
 
         // Long runs, with the nearest value that is outside the run's bin in the midst of each.
         let mut sorted = draw(0.02, 40);
@@ -140,6 +143,16 @@ fn random_ranges_and_edges() {
 }
 
 #[test]
+fn the_packed_counters_of_a_bucket_wrap() {
+    let rng = &mut Rng::seed_from_u64(8);
+    let mut value = || if rng.random_bool(0.99) { rng.random_range(0..3_300_000) } else { rng.random_range(16..20) };
+    let values = Vec::from_iter((0..1_000_001).map(|_| value()));
+    for setup in Setup::each(&[Runtime::Rusticl, Runtime::Nvidia]) {
+        check(&Bench::on(setup), "buckets", I32, &Edges::Even(0, 3_300_000, 3_300_000), &values, "");
+    }
+}
+
+#[test]
 fn small_work_groups_and_little_local_memory() {
     let Some(setup) = Setup::together(&[Runtime::Oclgrind]) else { return };
     for (group_size, local_bytes, bins) in
@@ -150,6 +163,13 @@ fn small_work_groups_and_little_local_memory() {
         let edges = Edges::even(F32, -7.0, 13.0, bins);
         check(&bench, "small", F32, &edges, &awkward_values(F32, &edges.list(F32, &[]), 1000), "");
     }
+}
+
+#[test]
+fn the_sorted_values_of_small_work_groups_fit_in_a_buffer() {
+    let Some(setup) = Setup::together(&[Runtime::Oclgrind]) else { return };
+    let bench = Bench::on(setup.env("OCLGRIND_MAX_WGSIZE", "2").env("OCLGRIND_GLOBAL_MEM_SIZE", "6000000"));
+    assert_eq!(bench.csv("--length 140000 --bins 60000").counts.iter().sum::<u64>(), 140_000);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 //! A histogram, as a walk through the OpenCL application sequence. Each of the four steps has a file
-//! in `steps`, and those make every OpenCL call. histogram-basic.rs is the same sequence in one short
+//! in `steps`, with its OpenCL calls in view. histogram-basic.rs is the same sequence in one short
 //! file, and docs/histogram.md has the definition and the design of the kernels.
 
 mod bins;
@@ -40,7 +40,7 @@ fn histogram(options: &Options) -> Result<()> {
     let mut session = steps::initialise(&device, &plan)?;
 
     narrate("3. Compute: write, run, read and wait, for each chunk");
-    let reference = (!options.no_verify).then(|| bins.reference(length));
+    let reference = (!options.no_verify).then(|| bins.reference(length, plan.guide.search()));
     let progress = report::progress(options, "Counting", input.bytes().saturating_mul(options.repeat.into()));
     let compute = |meanwhile: rounds::Meanwhile| steps::compute(&mut session, &plan, &input, meanwhile);
     let outcome = rounds::run(options.repeat, reference, progress, compute)?;

@@ -11,7 +11,7 @@ pub use edges::Wanted;
 pub use reference::Reference;
 
 use crate::data::{Array, Edge, Value, with_type};
-use crate::guide::Keys;
+use crate::guide::{Keys, Search};
 
 pub trait Bins {
     /// The lower edge of a bin, or the upper edge of the bin before.
@@ -20,8 +20,8 @@ pub trait Bins {
     fn range(&self) -> [f32; 2];
     /// The edges as the device sees them.
     fn keys(&self) -> Keys;
-    /// An empty count on the host, for about `length` values.
-    fn reference(&self, length: u64) -> Box<dyn Reference + '_>;
+    /// An empty count on the host, for about `length` values. `guesses` only make it faster.
+    fn reference<'a>(&self, length: u64, guesses: Option<&'a Search>) -> Box<dyn Reference + 'a>;
 }
 
 /// Bins for the values of `array`, or for random ones. Finding their range moves `progress`.
@@ -49,7 +49,7 @@ impl<T: Value> Bins for Edges<T> {
         Keys::new::<T>(&self.0)
     }
 
-    fn reference(&self, length: u64) -> Box<dyn Reference + '_> {
-        Box::new(reference::HostCount::<T>::new(&self.0, length))
+    fn reference<'a>(&self, length: u64, guesses: Option<&'a Search>) -> Box<dyn Reference + 'a> {
+        Box::new(reference::HostCount::<T>::new(&self.0, length, guesses))
     }
 }

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use crate::data::{Edge, Value};
-use crate::guide::{Keys, Search};
+use crate::data::{Edge, Kind, Value};
+use crate::guide::Search;
 
 /// Bytes for the counters of all threads together.
 const BUDGET: usize = 1 << 28;
@@ -15,17 +15,17 @@ pub trait Reference {
     fn verify(&self, counts: &[u64]) -> Result<()>;
 }
 
-pub struct HostCount<T: Value> {
+pub struct HostCount<'a, T: Value> {
     fences: Vec<T::Edge>,
-    /// Where to start looking. Types of up to 16 bits are tallied first, and need none.
-    guesses: Option<Search>,
+    /// Where to start looking, which wider types must have. Those of up to 16 bits are tallied first.
+    guesses: Option<&'a Search>,
     /// For each thread, a counter for each slot or, without guesses, for each value.
     rows: Vec<Vec<u64>>,
 }
 
-impl<T: Value> HostCount<T> {
-    pub fn new(edges: &[T::Edge], length: u64) -> Self {
-        let guesses = (T::FORMAT.bits > 16).then(|| Search::new(&Keys::new::<T>(edges), edges.len().max(1 << 12) * 2));
+impl<'a, T: Value> HostCount<'a, T> {
+    pub fn new(edges: &[T::Edge], length: u64, guesses: Option<&'a Search>) -> Self {
+        let guesses = guesses.filter(|_| T::FORMAT.bits > 16);
         let counters = if guesses.is_some() { edges.len() + 1 } else { 1 << T::FORMAT.bits };
         // A thread is worth its row only if it has more values than counters.
         let worthwhile = (length / counters.max(1 << 16) as u64).min(rayon::current_num_threads() as u64);
@@ -34,7 +34,7 @@ impl<T: Value> HostCount<T> {
     }
 }
 
-impl<T: Value> Reference for HostCount<T> {
+impl<T: Value> Reference for HostCount<'_, T> {
     fn count(&mut self, values: &[u8]) {
         let share = (values.len() / size_of::<T>()).div_ceil(self.rows.len()).max(1) * size_of::<T>();
         self.rows.par_iter_mut().zip(values.par_chunks(share)).for_each(|(row, bytes)| match &self.guesses {
@@ -43,7 +43,11 @@ impl<T: Value> Reference for HostCount<T> {
             Some(search) => {
                 let (row, fences, mut guesses) = (&mut row[..], &self.fences[..], [0; 512]);
                 for block in bytemuck::cast_slice::<_, T>(bytes).chunks(guesses.len()) {
-                    search.first_slots(block, &mut guesses);
+                    if T::FORMAT.kind == Kind::Float && search.is_even() {
+                        interpolate(fences, block, &mut guesses);
+                    } else {
+                        search.first_slots(block, &mut guesses);
+                    }
                     for (&value, &guess) in block.iter().zip(&guesses) {
                         row[slot(fences, guess as usize, value.into())] += 1;
                     }
@@ -71,6 +75,20 @@ impl<T: Value> Reference for HostCount<T> {
 fn fences<E: Edge>(edges: &[E]) -> Vec<E> {
     let [below, above] = E::INFINITIES;
     [&[below], edges, &[above; 2]].concat()
+}
+
+/// Guesses for floats between even edges, in a loop that the compiler vectorises.
+fn interpolate<T: Value>(fences: &[T::Edge], values: &[T], guesses: &mut [u32]) {
+    let float = |edge: T::Edge| edge.number().nearest();
+    let bins = fences.len() - 4;
+    let (first, end) = (float(fences[1]), bins as f64 + 1.0);
+    let scale = bins as f64 / (float(fences[bins + 1]) - first);
+    for (guess, &value) in guesses.iter_mut().zip(values) {
+        let position = (float(value.into()) - first) * scale;
+        let position = if position > 0.0 { position } else { 0.0 };
+        // Adding 2^52 leaves the nearest whole number in the last bits.
+        *guess = (if position < end { position } else { end } + (1u64 << 52) as f64).to_bits() as u32;
+    }
 }
 
 /// The number of edges at or below `value`. `guess` only saves time: any guess gives the same
@@ -101,6 +119,7 @@ fn search<E: Edge>(fences: &[E], guess: usize, value: E) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::guide::Keys;
 
     #[test]
     fn any_guess_gives_the_same_slot() {
@@ -114,7 +133,8 @@ mod tests {
     }
 
     fn accepts_only_1_and_2<T: Value>(edges: [T::Edge; 3], values: [T; 3]) {
-        let mut reference = HostCount::<T>::new(&edges, 3);
+        let guesses = Search::new(&Keys::new::<T>(&edges), 64);
+        let mut reference = HostCount::<T>::new(&edges, 3, Some(&guesses));
         reference.count(bytemuck::cast_slice(&values));
         assert!(reference.verify(&[1, 2]).is_ok());
         assert!(reference.verify(&[1, 3]).unwrap_err().to_string().contains("bin 1 has 3"));

@@ -1,5 +1,7 @@
 //! From a position to the few edges that a value must be compared with.
 
+use rayon::prelude::*;
+
 use super::Keys;
 use super::map::{Map, Ruler};
 use crate::data::{Edge, Format, Kind, Value};
@@ -50,7 +52,7 @@ impl Search {
     fn even(keys: &Keys) -> Option<Self> {
         let [_, .., last] = keys.edges[..] else { return None };
         // The last edge may have been raised to hold the greatest value.
-        let rulers = [last, last.saturating_sub(1)].into_iter().filter_map(|last| line(keys, last));
+        let rulers = [last, last.saturating_sub(1)].into_par_iter().filter_map(|last| line(keys, last));
         Some(Self { ruler: rulers.min_by_key(|ruler| ruler.map.doubt)?, cells: None })
     }
 
@@ -61,7 +63,7 @@ impl Search {
             [_, first, .., last, _] | [first, .., last] => [first, last],
             _ => [keys.edges.first().copied().unwrap_or(0); 2],
         };
-        let tables = [false, true].map(|logarithmic| {
+        let tables = [false, true].into_par_iter().map(|logarithmic| {
             // Two more cells on each side, so that most values outside the span need no search.
             let mut ruler = Ruler::new(keys.format, logarithmic, span, 2.0 / cells as f64);
             ruler.map.scale = (((cells as u64) << 32) / u64::from(ruler.fraction(i64::MAX)).max(1 << 31)) as u32;
@@ -70,7 +72,7 @@ impl Search {
         let steps = |(ruler, table): &(Ruler, Vec<i32>)| -> u64 {
             keys.edges.iter().map(|&edge| table[ruler.position(edge) as usize] as u64 % (1 << DEPTH_BITS)).sum()
         };
-        let (ruler, cells) = tables.into_iter().min_by_key(steps).expect("there are two");
+        let (ruler, cells) = tables.min_by_key(steps).expect("there are two");
         Self { ruler, cells: Some(cells) }
     }
 }
@@ -89,12 +91,16 @@ fn line(keys: &Keys, last: i64) -> Option<Ruler> {
     let width = ruler.fraction(last).saturating_sub(ruler.fraction(edges[0]));
     ruler.map.scale = ((bins as u64) << (shift + 32)).checked_div(width.into())?.try_into().ok()?;
 
-    // Raise the positions until each edge reaches its slot. Keys below an edge may then reach it too.
+    // Raise the positions until each edge reaches its slot. Keys below an edge may then reach it too,
+    // and if those take up half a bin the edges are not even.
     let (mut bias, mut overshoot) = (i64::MIN, i64::from(i32::MIN));
     for (&edge, slot) in edges.iter().zip(1..) {
         let (below, at) = around(&ruler, edge);
         bias = bias.max((slot << shift) - at);
         overshoot = below.map_or(overshoot, |below| overshoot.max(below + 1 - (slot << shift)));
+        if bias + overshoot >= 1 << shift >> 1 {
+            return None;
+        }
     }
     let doubt = (bias + overshoot).max(0);
     let [low, high] = [i64::MIN, i64::MAX].map(|key| ruler.position(key) + bias);
@@ -106,7 +112,7 @@ fn line(keys: &Keys, last: i64) -> Option<Ruler> {
         _ => slots[0] >= 0 && slots[3] <= last_slot,
     };
     (ruler.map.bias, ruler.map.shift, ruler.map.doubt) = (bias as i32, shift as i32, doubt as i32);
-    (fits && doubt < 1 << shift >> 1).then_some(ruler)
+    fits.then_some(ruler)
 }
 
 /// For each cell, the edges that are surely below it and the search that covers the doubtful.

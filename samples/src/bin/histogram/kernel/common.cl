@@ -1,5 +1,5 @@
 // What every kernel shares. All are OpenCL C 1.1, read values as integers and use no doubles.
-// docs/histogram.md explains the design, and plan/mod.rs what each -D option means.
+// docs/histogram.md explains the design, and the files in plan/ set the -D options.
 
 #define INLINE __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")

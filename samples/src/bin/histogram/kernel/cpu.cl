@@ -1,40 +1,72 @@
 // Counting with one work-item for each core, whose counters are its own and need no atomics.
 
 #if LOCAL_COUNTS
-typedef local uint *Counters;
+#define SPACE local
 #else
-typedef global uint *Counters;
+#define SPACE global
+#endif
+typedef SPACE uint *Counters;
+
+// The processor does not read far enough ahead by itself, and PoCL's prefetch() does nothing.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define READ_AHEAD(pointer) __builtin_prefetch((global const char *)(pointer) + 2048)
+#else
+#define READ_AHEAD(pointer) prefetch((global const char *)(pointer) + 2048, 1)
 #endif
 
 #if BY_PATTERN
-// A value's bits are its slot, or those of two bytes together.
+#if VALUE_BITS == 8
+typedef uchar Pattern;
+#else
+typedef ushort Pattern;
+#endif
+typedef ushort __attribute__((may_alias)) Half;
+
+// A value's bits are its slot, or those of two bytes together. Each slot has a spare counter, whose
+// halves neighbouring values use in turn: equal values then wait less for each other.
 INLINE void count_slice(Counters counters, uint slots, Guide guide, Slice slice)
 {
-    global const ulong *words = (global const ulong *)slice.start;
-    for (uint i = 0; i < slice.tiles * BATCH * 4; i++) {
-        ulong word = words[i];
-        UNROLL for (uint shift = 0; shift < 64; shift += VALUE_BITS)
-            counters[word >> shift & ((1 << VALUE_BITS) - 1)]++;
+    SPACE Half *halves = (SPACE Half *)(counters + (1 << VALUE_BITS));
+    global const Pattern *end = (global const Pattern *)(slice.start + slice.tiles * BATCH);
+    for (global const Pattern *values = (global const Pattern *)slice.start; values != end; values += 16) {
+        READ_AHEAD(values);
+        UNROLL for (uint i = 0; i < 16; i++) {
+            size_t slot = values[i];
+            if (++halves[2 * slot + i % 2] == 0)
+                counters[slot] += 1 << 16;
+        }
     }
+    for (uint slot = 0; slot < 1 << VALUE_BITS; slot++)
+        counters[slot] += halves[2 * slot] + halves[2 * slot + 1];
 }
 #else
 // Whether a search goes on is too random for a CPU to predict, so the unfinished ones wait in a
 // list. Short loops of independent work also let it overlap many cache misses.
-INLINE void find_slots(Guide guide, global const Words *batch, Search *found)
+INLINE void find_slots(Guide guide, global const Words *batch, Ints *slots)
 {
+    Ints steps[BATCH], all_steps = 0;
+    UNROLL for (uint v = 0; v < BATCH; v++) {
+        READ_AHEAD(batch + v);
+        Search search = guess(guide, batch[v]);
+        slots[v] = search.slots, steps[v] = search.steps;
+        all_steps |= search.steps;
+    }
+    if (!any_bit(all_steps))
+        return;
     uint unfinished[BATCH], length = 0;
     for (uint v = 0; v < BATCH; v++) {
-        found[v] = guess(guide, batch[v]);
         unfinished[length] = v;
-        length += any_bit(found[v].steps);
+        length += any_bit(steps[v]);
     }
     while (length != 0) {
         uint kept = 0;
         for (uint i = 0; i < length; i++) {
             uint v = unfinished[i];
-            found[v] = narrow(guide, batch[v], found[v]);
+            Search search = {slots[v], steps[v]};
+            search = narrow(guide, batch[v], search);
+            slots[v] = search.slots, steps[v] = search.steps;
             unfinished[kept] = v;
-            kept += any_bit(found[v].steps);
+            kept += any_bit(search.steps);
         }
         length = kept;
     }
@@ -42,14 +74,14 @@ INLINE void find_slots(Guide guide, global const Words *batch, Search *found)
 
 // Additions that hit one counter at random moments stall a CPU. So the busy slot is counted in a
 // register, and its additions go to spare counters.
-INLINE void add_batch(Counters counters, const Search *found, int busy_slot, int first_spare)
+INLINE void add_batch(Counters counters, const Ints *slots, int busy_slot, int first_spare)
 {
     Ints hits = 0, spares = first_spare + (Ints)(0, 1, 2, 3, 4, 5, 6, 7);
     for (uint v = 0; v < BATCH; v++, spares += 8) {
-        Ints is_busy = found[v].slots == busy_slot;
+        Ints is_busy = slots[v] == busy_slot;
         hits += is_busy;
         // Lanes leave a vector register faster in pairs.
-        ulong4 pairs = as_ulong4(is_busy ? spares : found[v].slots);
+        ulong4 pairs = as_ulong4(is_busy ? spares : slots[v]);
 #define ADD(pair) counters[(uint)pairs.s##pair]++, counters[pairs.s##pair >> 32]++
         ADD(0), ADD(1), ADD(2), ADD(3);
     }
@@ -73,12 +105,12 @@ INLINE void count_slice(Counters counters, uint slots, Guide guide, Slice slice)
                 continue;
             }
         }
-        Search found[BATCH];
+        Ints found[BATCH];
         find_slots(guide, batch, found);
         // A slot that comes up twice close together becomes the busy one.
-        int last = found[BATCH - 1].slots.s7;
-        busy_slot = any_bit(found[BATCH - 2].slots == last) ? last : busy_slot;
-        in_run = !any_bit((found[0].slots ^ busy_slot) | (found[BATCH - 1].slots ^ busy_slot));
+        int middle = found[BATCH / 2].s0;
+        busy_slot = any_bit(found[BATCH / 2 - 1] == middle) ? middle : busy_slot;
+        in_run = !any_bit((found[0] ^ busy_slot) | (found[BATCH - 1] ^ busy_slot));
         add_batch(counters, found, busy_slot, slots - BATCH * 8);
     }
 }

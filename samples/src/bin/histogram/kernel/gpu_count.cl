@@ -89,7 +89,9 @@ INLINE void count_slice(Tally tally, Shared shared, Guide guide, Slice slice)
 }
 
 // The percentage of the sample that may find no room in the cache.
-#define MOST_MISSES 10
+#define MOST_MISSES (BUCKETS > 1 ? 20 : 10)
+// A repeat cancels this many misses, so a bin with a tenth of the values decides for the cache.
+#define REPEAT 200
 #define SAMPLES (GROUP_SIZE < 256 ? 8 : 2048 / GROUP_SIZE)
 
 // Fills the cache with the lines that a sample of the slice falls in. It suits the slice if nearly all
@@ -102,8 +104,9 @@ INLINE bool suits(Tally cache, Shared shared, Guide guide, Slice slice)
         // Multiples of the golden ratio spread evenly and follow no period in the data.
         Words words = slice.start[mul_hi((i * GROUP_SIZE + ITEM) * 0x9e3779b9u, slice.tiles * BATCH * GROUP_SIZE)];
         Ints slots = slots_of(guide, unpack(&words, i % PARTS));
-#define CLAIM(lane) misses += !claim(cache, slots.s##lane / LINE) - 200 * (slots.s##lane == earlier.s##lane)
+#define CLAIM(lane) misses += !claim(cache, slots.s##lane / LINE) - REPEAT * (slots.s##lane == earlier.s##lane)
         EACH_LANE(CLAIM);
+        // Equal neighbours, as in sorted data, cancel their own.
         misses -= 4 * (slots.s0 == slots.s3);
         earlier = slots;
     }

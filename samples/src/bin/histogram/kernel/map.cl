@@ -54,7 +54,8 @@ INLINE Ints positions_of(Map map, Words bits)
     VECTOR(uint) fractions = VECTOR(convert_uint)(distances << map.stretch >> (WORD_BITS - 32));
 #if GROUP_SIZE == 1
     // PoCL does not vectorise mul_hi.
-    return convert_int8(convert_ulong8(fractions) * map.scale >> 32) + map.bias;
+    ulong4 low = (as_ulong4(fractions) & UINT_MAX) * map.scale, high = (as_ulong4(fractions) >> 32) * map.scale;
+    return as_int8(low >> 32 | high >> 32 << 32) + map.bias;
 #else
     return as_int4(mul_hi(fractions, (uint4)map.scale)) + map.bias;
 #endif

@@ -16,18 +16,19 @@ const LANES: usize = 8;
 /// Bytes for all the cores' rows of counters.
 const ROWS_BUDGET: usize = 1 << 28;
 
-pub fn slots(limits: &Limits, keys: &Keys) -> Slots {
+pub fn slots(limits: &Limits, keys: &Keys, kernel: Kernel) -> Slots {
     let cells = (keys.bins * 8).clamp(1 << 14, (keys.bins * 2).max(1 << 17));
     match keys.format.bits {
-        8 if limits.local_words() > 1 << 17 => Slots::Pairs,
+        8 if limits.cpu_like && kernel != Kernel::Local => Slots::Pairs,
         8 | 16 => Slots::Patterns,
         _ => Slots::Bins(Search::new(keys, cells.min(limits.buffer_bytes / 8))),
     }
 }
 
-pub fn shape(limits: &Limits, guide: &Guide, kernel: Kernel, _chunk: usize) -> Shape {
-    // Each value of a batch has a spare counter, and no two rows share a line of the cache.
-    let slots = guide.slot_count().next_multiple_of(32) + BATCH * LANES;
+pub fn shape(limits: &Limits, guide: &Guide, kernel: Kernel) -> Shape {
+    // Each value of a batch, or else each pattern, has a spare counter. No two rows share a line of the cache.
+    let spare = if guide.search().is_some() { BATCH * LANES } else { guide.slot_count() };
+    let slots = guide.slot_count().next_multiple_of(32) + spare;
     let local = slots <= limits.local_words() && kernel != Kernel::Global;
     let rows = limits.compute_units.min(ROWS_BUDGET.min(limits.buffer_bytes) / (4 * slots));
     Shape {

@@ -33,7 +33,7 @@ pub fn is_possible(limits: &Limits) -> bool {
 
 pub fn slots(limits: &Limits, keys: &Keys) -> Slots {
     let cells = (keys.bins * if keys.bins > MANY_EDGES { 2 } else { 4 }).max(1 << 11);
-    // Counting every pattern of 16 bits is slower than finding a few bins.
+    // 65,536 counters are slower than a few even bins and, unlike a search, slow down on skewed values.
     let has_few_bins = keys.format.bits == 16 && keys.format.kind != Kind::Float && keys.bins <= MANY_EDGES;
     if keys.format.bits > 16 || has_few_bins {
         return Slots::Bins(Search::new(keys, cells.min(limits.buffer_bytes / 8)));
@@ -49,6 +49,8 @@ pub fn shape(limits: &Limits, guide: &Guide, kernel: Kernel, chunk: usize) -> Sh
     let needs_sorting = lines > room_lines * MOST_FIELDS;
     let buckets = if needs_sorting { lines.div_ceil(room_lines * FEW_FIELDS).max(LEAST_BUCKETS) | 1 } else { 1 };
     let fields = lines.div_ceil(buckets * room_lines);
+    // The buckets' kernel does little but find fields, which is faster without a division.
+    let fields = if needs_sorting { fields.next_power_of_two() } else { fields };
     let words = lines.div_ceil(buckets * fields) * LINE;
     let copies = if fields == 1 { 1 << (room / words).min(32).ilog2() } else { 1 };
     let slots = buckets * words * fields;

@@ -92,19 +92,24 @@ impl Plan {
     pub fn new(limits: Limits, keys: Keys, length: u64, kernel: Kernel, transfer: Transfer) -> Result<Self> {
         let (format, bins) = (keys.format, keys.bins);
         let serial = limits.cpu_like || !gpu::is_possible(&limits);
-        let slots = if serial { cpu::slots(&limits, &keys) } else { gpu::slots(&limits, &keys) };
+        let slots = if serial { cpu::slots(&limits, &keys, kernel) } else { gpu::slots(&limits, &keys) };
         let guide = Guide { keys, slots };
-        let largest_table = (guide.slot_count() + (1 << 14)) * format.key_bits() as usize / 8;
+        let largest_table = (guide.slot_count() + (1 << 16)) * format.key_bits() as usize / 8;
         ensure!(largest_table <= limits.buffer_bytes, "{bins} bins do not fit in the device's largest buffer");
 
         let lazy = transfer == Transfer::Lazy || (transfer == Transfer::Auto && limits.shares_host_memory);
         // Each launch clears and reads all the counters, so many of them need a long one.
         let in_host_memory = (guide.slot_count() * 64).clamp(HOST_CHUNK[0], HOST_CHUNK[1]);
         let longest = if lazy || limits.shares_host_memory { in_host_memory } else { DEVICE_CHUNK };
-        let longest = longest.min(limits.buffer_bytes) / BLOCK * BLOCK;
+        let shape_for = |chunk| {
+            if serial { cpu::shape(&limits, &guide, kernel) } else { gpu::shape(&limits, &guide, kernel, chunk) }
+        };
+        // Neither the values nor their sorted copy may outgrow a buffer.
+        let most = longest.min(limits.buffer_bytes);
+        let longest = (most / BLOCK.max(4 * shape_for(BLOCK).sorted_words)).max(1) * BLOCK;
         let chunk = length.saturating_mul(format.bytes() as u64).clamp(1, longest as u64) as usize;
 
-        let shape = if serial { cpu::shape } else { gpu::shape }(&limits, &guide, kernel, chunk);
+        let shape = shape_for(chunk);
         ensure!(
             shape.local || kernel != Kernel::Local,
             "{} counters do not fit in the device's local memory; use --kernel global",
