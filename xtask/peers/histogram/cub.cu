@@ -1,4 +1,5 @@
-// Times CUB's DeviceHistogram, and a kernel that only reads: cub FOLDER KIND-BINS...
+// Times CUB's DeviceHistogram, and a kernel that only reads: cub TYPE KIND-BINS...
+// It reads the files of make_inputs.py from the current folder.
 // Prints `EDGES PEER MILLISECONDS` for each, and `EDGES checksum NUMBER` for the exact counts.
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <cstdio>
 #include <cub/device/device_histogram.cuh>
 #include <fstream>
+#include <map>
 #include <string>
 #include <thrust/device_vector.h>
 #include <vector>
@@ -18,16 +20,16 @@ static void check(cudaError_t status)
     }
 }
 
-// Only for the files of make_inputs.py: format 1.0, this machine's float32.
-static std::vector<float> load(const std::string &path)
+// Only for format 1.0, in this machine's byte order.
+template <typename T> static std::vector<T> load(const std::string &path)
 {
     std::ifstream file(path, std::ios::binary | std::ios::ate);
     file.exceptions(std::ios::failbit);
     size_t size = file.tellg();
     uint16_t header = 0;
     file.seekg(8).read(reinterpret_cast<char *>(&header), 2);
-    std::vector<float> values((size - 10 - header) / sizeof(float));
-    file.seekg(10 + header).read(reinterpret_cast<char *>(values.data()), values.size() * sizeof(float));
+    std::vector<T> values((size - 10 - header) / sizeof(T));
+    file.seekg(10 + header).read(reinterpret_cast<char *>(values.data()), values.size() * sizeof(T));
     return values;
 }
 
@@ -58,44 +60,45 @@ template <typename Call> static float cub_ms(Call call)
     return median_ms([&] { check(call(scratch.data().get(), bytes)); });
 }
 
-__global__ void read_all(const float4 *values, size_t vectors, float *sink)
+__global__ void read_all(const uint4 *values, size_t vectors, unsigned *sink)
 {
-    float sum = 0;
+    unsigned sum = 0;
 #pragma unroll 4
     for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < vectors; i += gridDim.x * blockDim.x) {
-        float4 vector = values[i];
+        uint4 vector = values[i];
         sum += vector.x + vector.y + vector.z + vector.w;
     }
     // Seldom true, but the compiler has to keep the loads.
-    if (sum == 1.2345e-30f)
+    if (sum == 0x12345677)
         *sink = sum;
 }
 
 // The best of several launch sizes.
-static float read_ms(const float *values, size_t length)
+static float read_ms(const void *values, size_t bytes)
 {
     int units = 0;
     check(cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0));
-    thrust::device_vector<float> sink(1);
-    auto vectors = reinterpret_cast<const float4 *>(values);
+    thrust::device_vector<unsigned> sink(1);
+    auto vectors = reinterpret_cast<const uint4 *>(values);
     float best = INFINITY;
     for (int blocks : {4, 16, 64, 256})
-        best = std::min(best, median_ms([&] { read_all<<<units * blocks, 512>>>(vectors, length / 4, sink.data().get()); }));
+        best = std::min(best, median_ms([&] { read_all<<<units * blocks, 512>>>(vectors, bytes / 16, sink.data().get()); }));
     return best;
 }
 
-int main(int argc, char **argv)
+// `Stored` is the type of the edges in their file, and `Level` the one that CUB gets.
+template <typename Value, typename Stored, typename Level> static void measure(int argc, char **argv)
 {
-    std::string folder = argv[1];
-    thrust::device_vector<float> device_values = load(folder + "/values.npy");
-    const float *values = device_values.data().get();
+    thrust::device_vector<Value> device_values = load<Value>("values.npy");
+    const Value *values = device_values.data().get();
     int length = device_values.size();
-    float read = read_ms(values, length);
+    float read = read_ms(values, length * sizeof(Value));
 
     for (int i = 2; i < argc; i++) {
         std::string name = argv[i];
-        std::vector<float> edges = load(folder + "/" + name + ".npy");
-        thrust::device_vector<float> device_edges = edges;
+        std::vector<Stored> stored = load<Stored>(name + ".npy");
+        std::vector<Level> edges(stored.begin(), stored.end());
+        thrust::device_vector<Level> device_edges = edges;
         int levels = edges.size();
         thrust::device_vector<unsigned> device_counts(levels - 1);
         unsigned *counts = device_counts.data().get();
@@ -119,4 +122,14 @@ int main(int argc, char **argv)
         }
         std::printf("%s checksum %llu\n", argv[i], checksum);
     }
+}
+
+int main(int argc, char **argv)
+{
+    const std::map<std::string, void (*)(int, char **)> types = {
+        {"uint8", measure<uint8_t, int64_t, int>},   {"uint16", measure<uint16_t, int64_t, int>},
+        {"int32", measure<int32_t, int64_t, int>},   {"int64", measure<int64_t, int64_t, int64_t>},
+        {"float32", measure<float, float, float>},   {"float64", measure<double, double, double>},
+    };
+    types.at(argv[1])(argc, argv);
 }

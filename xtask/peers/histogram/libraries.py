@@ -1,4 +1,4 @@
-"""Times NumPy, boost-histogram and fast-histogram: libraries.py FOLDER KIND-BINS...
+"""Times Python's libraries on the files of make_inputs.py: libraries.py memory|file KIND-BINS...
 
 Prints `EDGES PEER MILLISECONDS` for each, and `EDGES checksum NUMBER` for the exact counts.
 """
@@ -7,31 +7,50 @@ import statistics
 import sys
 import timeit
 from collections.abc import Callable
-from pathlib import Path
+from typing import Any
 
 import boost_histogram as bh  # type: ignore[import-not-found, unused-ignore]
+import cv2  # type: ignore[import-not-found, unused-ignore]
 import fast_histogram  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import ihist  # type: ignore[import-not-found, unused-ignore]
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+Array = NDArray[Any]
+Calls = dict[str, Callable[[], object]]
 
 
 def median_ms(call: Callable[[], object]) -> float:
-    """The median of five runs, or one run if that takes over a second."""
-    times = timeit.repeat(call, number=1, repeat=1)
-    if times[0] < 1:
-        times += timeit.repeat(call, number=1, repeat=4)
+    """The median of seven runs, or of as many as start within a second."""
+    times: list[float] = []
+    while len(times) < 7 and sum(times) < 1:
+        times.append(timeit.timeit(call, number=1))
     return 1000 * statistics.median(times)
 
 
-def peers(kind: str, values: Floats, edges: Floats) -> dict[str, Callable[[], object]]:
+def for_images(values: Array, bins: int) -> Calls:
+    """A bin for each value. Both share an image's rows among all cores."""
+    image = values[: len(values) // 4096 * 4096].reshape(-1, 4096)
+    return {
+        "OpenCV": lambda: cv2.calcHist([image], [0], None, [bins], [0, bins]),
+        "ihist": lambda: ihist.histogram(image),
+    }
+
+
+def from_file(edges: Array) -> Calls:
+    bins, span = len(edges) - 1, (float(edges[0]), float(edges[-1]))
+    return {"fast-histogram": lambda: fast_histogram.histogram1d(np.load("values.npy"), bins, span)}
+
+
+def from_memory(kind: str, values: Array, edges: Array) -> Calls:
     """Each library's fastest call for this kind of edges."""
     bins, span = len(edges) - 1, (float(edges[0]), float(edges[-1]))
 
     def boost(axis: bh.axis.Axis) -> Callable[[], object]:
         return lambda: bh.Histogram(axis, storage=bh.storage.Int64()).fill(values)
 
+    if values.itemsize <= 2:
+        return for_images(values, bins)
     if kind == "even":
         return {
             "NumPy": lambda: np.histogram(values, bins, span),
@@ -48,12 +67,12 @@ def peers(kind: str, values: Floats, edges: Floats) -> dict[str, Callable[[], ob
 
 
 def main() -> None:
-    folder = Path(sys.argv[1])
-    values = np.load(folder / "values.npy")
-    ordered = np.sort(values)
+    values = np.load("values.npy")
+    ordered = np.sort(values, kind="stable" if values.itemsize <= 2 else None)
     for name in sys.argv[2:]:
-        edges = np.load(folder / f"{name}.npy")
-        for peer, call in peers(name.split("-")[0], values, edges).items():
+        kind, edges = name.split("-")[0], np.load(f"{name}.npy")
+        calls = from_file(edges) if sys.argv[1] == "file" else from_memory(kind, values, edges)
+        for peer, call in calls.items():
             print(name, peer, median_ms(call))
         counts = np.diff(np.searchsorted(ordered, edges)).astype(np.uint64)
         print(name, "checksum", counts @ np.arange(1, len(edges), dtype=np.uint64) ** 2)

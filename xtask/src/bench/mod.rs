@@ -21,7 +21,7 @@ enum Part {
     Crate,
     /// The time that a `callback` message takes, beside `clWaitForEvents`
     Callbacks,
-    /// The histogram sample beside CUB, NumPy, boost-histogram and fast-histogram
+    /// The histogram sample beside CUB, OpenCV, ihist, NumPy, boost-histogram and fast-histogram
     Histogram(histogram::Options),
     /// What the trace layer adds to a call, beside Intel's intercept layer
     Layer(layer::Options),

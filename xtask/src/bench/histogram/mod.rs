@@ -1,10 +1,11 @@
-//! The histogram sample beside CUB on a GPU, and beside three Python libraries on a CPU.
+//! The histogram sample beside CUB on a GPU, and beside Python's libraries on a CPU.
 
-mod end_to_end;
-mod grid;
+mod cases;
+mod measure;
+mod summary;
 mod tools;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use std::path::PathBuf;
 use tools::Tools;
@@ -14,10 +15,13 @@ pub struct Options {
     /// The device to measure; by default each of the two that exists
     #[arg(short = 't', long = "type")]
     device: Option<Device>,
-    /// These tables alone
-    #[arg(long, value_delimiter = ',')]
-    only: Vec<Table>,
-    /// Draw the grid of the last device into this SVG file
+    /// Picks the values, their number and range, the edges and the photographs
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// Only the rows whose title contains this
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Draw the cases of the last device into this SVG file
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
     /// Measure nothing, but put the binaries in a folder for a machine without Rust
@@ -43,25 +47,13 @@ impl Device {
     }
 }
 
-#[derive(ValueEnum, Clone, Copy, PartialEq)]
-enum Table {
-    /// Kernel time on the grid that the kernel was tuned on
-    Grid,
-    /// Kernel time on another length, range, bin counts and distributions
-    Others,
-    /// From host memory to counts, on a GPU
-    Transfer,
-    /// From start to exit
-    Program,
-}
-
 pub fn run(options: &Options) -> Result<()> {
     if let Some(folder) = &options.export {
         return tools::export(folder);
     }
-    let tools = Tools::new(options.prebuilt.as_deref())?;
-    let wanted = |table| options.only.is_empty() || options.only.contains(&table);
-    for device in [Device::Cpu, Device::Gpu] {
+    let tools = Tools::new(options.prebuilt.as_deref(), options.seed)?;
+    for (device, rows, least_length) in [(Device::Cpu, cases::CPU, 32_000_000), (Device::Gpu, cases::GPU, 190_000_000)]
+    {
         if options.device.is_some_and(|chosen| chosen != device) {
             continue;
         }
@@ -73,21 +65,15 @@ pub fn run(options: &Options) -> Result<()> {
             }
             Err(error) => return Err(error),
         };
-        println!("## The histogram on {name}\n");
-        if wanted(Table::Grid) {
-            let cells = grid::TUNED.measure(&tools, device)?;
-            if let Some(file) = &options.chart {
-                grid::draw(&tools, &cells, file, &name)?;
-            }
-        }
-        if wanted(Table::Others) {
-            grid::OTHERS.measure(&tools, device)?;
-        }
-        if wanted(Table::Transfer) && device == Device::Gpu {
-            end_to_end::transfer(&tools)?;
-        }
-        if wanted(Table::Program) {
-            end_to_end::program(&tools, device)?;
+        let rows = Vec::from_iter(rows.iter().filter(|row| row.title.contains(options.only.as_deref().unwrap_or(""))));
+        ensure!(!rows.is_empty(), "no row of {name} has such a title");
+        // Up to a third more, and seldom a round number.
+        let length = least_length + u64::from(options.seed) * 2_654_435_761 % (least_length / 3);
+        let outcomes = measure::all(&tools, device, &rows, length)?;
+        println!("## The histogram on {name}, {length} values\n");
+        summary::print(&outcomes);
+        if let Some(file) = &options.chart {
+            summary::draw(&tools, &outcomes, file, &name)?;
         }
     }
     Ok(())

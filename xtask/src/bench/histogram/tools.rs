@@ -9,7 +9,15 @@ use std::path::{self, Path, PathBuf};
 use tempfile::TempDir;
 use xshell::{Cmd, Shell, cmd};
 
-const PACKAGES: &[&str] = &["numpy==2.4.6", "boost-histogram==1.8.1", "fast-histogram==0.14", "matplotlib==3.11.2"];
+const PACKAGES: &[&str] = &[
+    "numpy==2.4.6",
+    "boost-histogram==1.8.1",
+    "fast-histogram==0.14",
+    "ihist==0.1.3",
+    "opencv-python-headless==5.1.0.95",
+    "scikit-image==0.26.0",
+    "matplotlib==3.11.2",
+];
 
 /// Built in, so that an exported xtask needs no checkout.
 macro_rules! sources {
@@ -19,10 +27,11 @@ macro_rules! sources {
 }
 
 pub struct Tools {
-    pub sh: Shell,
+    sh: Shell,
     binaries: PathBuf,
     python: PathBuf,
-    folder: TempDir,
+    seed: u32,
+    _folder: TempDir,
 }
 
 /// What the histogram printed.
@@ -32,7 +41,7 @@ pub struct Run {
 }
 
 impl Tools {
-    pub fn new(prebuilt: Option<&Path>) -> Result<Self> {
+    pub fn new(prebuilt: Option<&Path>, seed: u32) -> Result<Self> {
         let folder = TempDir::new()?;
         let (binaries, python) = match prebuilt {
             Some(binaries) => (path::absolute(binaries)?, "python3".into()),
@@ -48,7 +57,7 @@ impl Tools {
         for (name, source) in sources!["make_inputs.py", "libraries.py", "whole_program.py", "chart.py", "cub.cu"] {
             sh.write_file(name, source)?;
         }
-        Ok(Self { sh, binaries, python, folder })
+        Ok(Self { sh, binaries, python, seed, _folder: folder })
     }
 
     pub fn binary(&self, name: &str) -> Cmd<'_> {
@@ -60,24 +69,19 @@ impl Tools {
     }
 
     /// Writes values.npy, and a file for each of `edges`.
-    pub fn make_inputs(&self, data: &str, length: u64, [low, high]: [f64; 2], edges: &[String]) -> Result<()> {
-        let numbers = [length.to_string(), low.to_string(), high.to_string()];
-        Ok(self.python("make_inputs.py").args([".", data]).args(numbers).args(edges).run()?)
+    pub fn make_inputs(&self, data: &str, dtype: &str, length: u64, edges: &[&str]) -> Result<()> {
+        let numbers = [length.to_string(), self.seed.to_string()];
+        Ok(self.python("make_inputs.py").args([data, dtype]).args(numbers).args(edges).run()?)
     }
 
-    /// The program that times the device's peers, if there are any.
-    pub fn peers(&self, device: Device) -> Result<Option<Cmd<'_>>> {
-        if device == Device::Cpu {
-            return Ok(Some(self.python("libraries.py")));
-        }
-        let Ok(nvcc) = which::which("nvcc") else {
-            return Ok(None);
-        };
-        let cub = self.folder.path().join("cub");
+    /// The program that times CUB, if there is a compiler for it. An exported folder keeps it.
+    pub fn cub(&self) -> Result<Option<Cmd<'_>>> {
+        let cub = self.binaries.join("cub");
         if !cub.exists() {
+            let Ok(nvcc) = which::which("nvcc") else { return Ok(None) };
             cmd!(self.sh, "{nvcc} -O3 -arch=native cub.cu -o {cub}").quiet().run()?;
         }
-        Ok(Some(self.sh.cmd(cub).quiet()))
+        Ok(Some(self.binary("cub")))
     }
 
     pub fn histogram(&self, device: Device, arguments: &[&str]) -> Result<Run> {
@@ -112,7 +116,7 @@ impl Run {
     }
 }
 
-/// Fills `folder` with all that another machine needs besides Python, NumPy and nvcc.
+/// Fills `folder` with all that another machine needs besides nvcc, and Python with NumPy, scikit-image and matplotlib.
 pub fn export(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     build(folder)?;
@@ -124,10 +128,6 @@ pub fn export(folder: &Path) -> Result<()> {
 fn build(folder: &Path) -> Result<()> {
     let sh = crate::shell()?;
     let target = crate::root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
-    cmd!(sh, "cargo build --quiet --release --target-dir {target} -p samples --bin histogram --example blocking_write")
-        .run()?;
-    for binary in ["histogram", "examples/blocking_write"] {
-        sh.copy_file(target.join(format!("release/{binary}{EXE_SUFFIX}")), path::absolute(folder)?)?;
-    }
-    Ok(())
+    cmd!(sh, "cargo build --quiet --release --target-dir {target} -p samples --bin histogram").run()?;
+    Ok(sh.copy_file(target.join(format!("release/histogram{EXE_SUFFIX}")), path::absolute(folder)?)?)
 }
