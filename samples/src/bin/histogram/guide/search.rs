@@ -124,11 +124,12 @@ fn table(ruler: &Ruler, edges: &[i64]) -> Vec<i32> {
         counts[below.map_or(0, |below| below as usize + 1)][0] += 1;
         counts[at as usize][1] += 1;
     }
-    let (mut passed, mut reached) = (0, 0);
+    let (mut passed, mut reached) = (0_u32, 0_u32);
     let entry = |[passing, reaching]: &[u32; 2]| {
         passed += passing;
         reached += reaching;
-        (passed << DEPTH_BITS | (u32::BITS - (reached - passed).leading_zeros())) as i32
+        // More have passed than reached only in a cell between two neighbouring keys, where no value is.
+        (passed << DEPTH_BITS | (u32::BITS - reached.saturating_sub(passed).leading_zeros())) as i32
     };
     counts[..cells].iter().map(entry).collect()
 }
