@@ -123,6 +123,38 @@ fn every_command_behind_a_gate_is_delivered_however_the_gate_ends() {
     }
 }
 
+/// Intel's runtime answers a query about such a command with `CL_COMPLETE`.
+#[test]
+fn a_command_that_has_failed_already_is_delivered_as_failed() {
+    on_each(Setup::each(&[Runtime::Intel, Runtime::Pocl, Runtime::Pocl7]), |_| unsafe {
+        let (fixture, (sender, receiver)) = (Fixture::new(), channel());
+        let gate = fixture.user_event();
+        let write = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
+        end(gate, -5);
+        assert_eq!(clWaitForEvents(1, &write), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        sender.on_complete(write, ()).unwrap();
+        assert!(next_status(&receiver).1 < 0);
+    });
+}
+
+#[test]
+fn polling_does_not_overtake_the_callback_of_a_failed_command() {
+    on_each(Setup::each(&[Runtime::Intel]), |_| unsafe {
+        // It holds the crate's own callback up for several rounds of polling.
+        extern "system" fn dawdle(_: cl_event, _: cl_int, _: *mut std::ffi::c_void) {
+            thread::sleep(Duration::from_millis(40));
+        }
+        let (fixture, (sender, receiver)) = (Fixture::new(), channel());
+        let gate = fixture.user_event();
+        let write = fixture.write(fixture.buffer(&[0_u32]), &1, Some(gate));
+        check!(clSetEventCallback(write, CL_COMPLETE, Some(dawdle), std::ptr::null_mut())).unwrap();
+        sender.on_complete(write, ()).unwrap();
+        check!(clSetEventCallback(write, CL_COMPLETE, Some(dawdle), std::ptr::null_mut())).unwrap();
+        end(gate, -5);
+        assert_eq!(next_status(&receiver), ((), -5));
+    });
+}
+
 #[test]
 fn a_queue_may_be_released_while_its_command_waits_for_its_gate() {
     on_each(Setup::each(&[Runtime::Clover, Runtime::Pocl7]), |_| unsafe {
