@@ -114,8 +114,13 @@ pub fn symbol(function: Function) -> Option<Address> {
 /// Looks up every symbol that is still unknown. A lookup waits while any library's constructor runs,
 /// and that constructor may be waiting for a callback or a worker that makes a function's first call.
 pub fn find_all_symbols() {
-    for &function in Function::ALL {
-        symbol(function);
+    // Refused calls come here each time.
+    static IS_DONE: AtomicBool = AtomicBool::new(false);
+    if !IS_DONE.load(Acquire) && for_calls().is_some() {
+        for &function in Function::ALL {
+            symbol(function);
+        }
+        IS_DONE.store(true, Release);
     }
 }
 
