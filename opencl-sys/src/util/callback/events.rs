@@ -112,7 +112,7 @@ fn look<T>(pending: &Mutex<Option<(Awaited, T, Sender<T>)>>, note: Note) -> bool
 }
 
 struct Awaited {
-    /// Set where the event is only polled. It comes first, since it must not outlive the event.
+    /// Set where the event is only polled.
     held: Option<Held>,
     event: Retained<cl_event>,
     status: cl_int,
